@@ -1,0 +1,13 @@
+#include "core/base/error.h"
+
+#include <cerrno>
+#include <system_error>
+
+namespace dyad {
+
+void fail_system(std::string_view action, std::string_view path) {
+  const int code = errno;
+  fail("cannot {} {}: {}", action, path, std::generic_category().message(code));
+}
+
+}  // namespace dyad

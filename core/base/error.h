@@ -1,0 +1,42 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace dyad {
+
+/// A fault that the user can mend: bad input, a bad option, a file that cannot be written.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Work that was refused before it began, because it cannot fit.
+class TooLargeError : public Error {
+ public:
+  TooLargeError(const std::string& message, uint64_t bytes_needed) : Error(message), bytes_needed_(bytes_needed) {}
+  uint64_t bytes_needed() const { return bytes_needed_; }
+
+ private:
+  uint64_t bytes_needed_;
+};
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void fail_at(std::string_view file, uint64_t line, fmt::format_string<Args...> format, Args&&... args) {
+  fail("{}: line {}: {}", file, line, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Throws "cannot <action> <path>: <what errno says>".
+[[noreturn]] void fail_system(std::string_view action, std::string_view path);
+
+}  // namespace dyad

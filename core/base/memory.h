@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace dyad {
+
+/// The bytes that training may plan to use: the least of this machine's memory, its control group's limit and the
+/// environment variable DYAD_MEMORY_LIMIT.
+uint64_t memory_limit();
+
+/// Throws TooLargeError if `bytes` is over the limit. It is a double so that a product of sizes cannot overflow.
+void require_memory(double bytes, std::string_view work, std::string_view advice);
+
+/// Reads "512M", "2 GiB" or a plain number of bytes; the units are powers of 1024.
+uint64_t parse_bytes(std::string_view text);
+
+}  // namespace dyad

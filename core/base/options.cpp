@@ -1,0 +1,101 @@
+#include "core/base/options.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace dyad {
+
+std::string to_string(const OptionValue& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+OptionSpec OptionSpec::flag(std::string name, bool value, std::string help) {
+  return {std::move(name), value, std::move(help)};
+}
+
+OptionSpec OptionSpec::integer(std::string name, int64_t value, int64_t minimum, int64_t maximum, std::string help) {
+  return {std::move(name), value, std::move(help), static_cast<double>(minimum), static_cast<double>(maximum)};
+}
+
+OptionSpec OptionSpec::real(std::string name, double value, double minimum, double maximum, std::string help) {
+  return {std::move(name), value, std::move(help), minimum, maximum};
+}
+
+OptionSpec OptionSpec::choice(std::string name, std::vector<std::string> choices, std::string help) {
+  return {std::move(name), choices.front(), std::move(help), 0, 0, std::move(choices)};
+}
+
+OptionSpec OptionSpec::text(std::string name, std::string help) {
+  return {std::move(name), std::string(), std::move(help)};
+}
+
+OptionSpec OptionSpec::at_prediction() const {
+  OptionSpec spec = *this;
+  spec.acts_at_prediction = true;
+  return spec;
+}
+
+OptionValue OptionSpec::parse(std::string_view text) const {
+  const auto in_range = [&](double number) { return number >= minimum && number <= maximum; };
+  if (std::holds_alternative<bool>(default_value)) {
+    const std::string word = ascii_lower(text);
+    if (word == "true" || word == "1") return true;
+    if (word == "false" || word == "0") return false;
+  } else if (std::holds_alternative<int64_t>(default_value)) {
+    const auto number = parse_number<int64_t>(text);
+    if (number && in_range(static_cast<double>(*number))) return *number;
+  } else if (std::holds_alternative<double>(default_value)) {
+    const auto number = parse_number<double>(text);
+    if (number && in_range(*number)) return *number;
+  } else if (choices.empty() || std::find(choices.begin(), choices.end(), text) != choices.end()) {
+    return std::string(text);
+  }
+  fail("option '{}' cannot be {}; it takes {}", name, excerpt(text), range());
+}
+
+std::string OptionSpec::range() const {
+  if (std::holds_alternative<bool>(default_value)) return "true | false";
+  if (std::holds_alternative<int64_t>(default_value)) return fmt::format("whole numbers {} to {}", minimum, maximum);
+  if (std::holds_alternative<double>(default_value)) return fmt::format("{:g} to {:g}", minimum, maximum);
+  return choices.empty() ? "text" : join(choices, " | ");
+}
+
+Settings parse_settings(const std::vector<std::string>& assignments) {
+  Settings settings;
+  for (std::string_view assignment : assignments) {
+    if (assignment.find('=') == std::string_view::npos) fail("expected KEY=VALUE, not {}", excerpt(assignment));
+    const std::string key(trim(take_until(assignment, '=')));
+    settings[key] = trim(assignment);
+  }
+  return settings;
+}
+
+Options::Options(std::vector<OptionSpec> specs, const Settings& settings) : specs_(std::move(specs)) {
+  for (const OptionSpec& option : specs_) values_[option.name] = option.default_value;
+  for (const auto& [name, text] : settings) values_[name] = spec(name).parse(text);
+}
+
+Options Options::with(const Settings& settings) const {
+  Options changed = *this;
+  for (const auto& [name, text] : settings) changed.values_[name] = spec(name).parse(text);
+  return changed;
+}
+
+const OptionSpec& Options::spec(const std::string& name) const {
+  std::vector<std::string> names;
+  for (const OptionSpec& option : specs_) {
+    if (option.name == name) return option;
+    names.push_back(option.name);
+  }
+  throw Error(unknown_name("option", name, names));
+}
+
+Settings Options::settings() const {
+  Settings settings;
+  for (const auto& [name, value] : values_) settings[name] = to_string(value);
+  return settings;
+}
+
+}  // namespace dyad

@@ -1,0 +1,51 @@
+#include "core/base/parallel.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace dyad {
+
+void with_threads(size_t threads, const std::function<void()>& work) {
+  const int count = threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(threads);
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
+  tbb::task_arena(count).execute(work);
+}
+
+size_t thread_count() { return tbb::this_task_arena::max_concurrency(); }
+
+size_t thread_number() { return std::max(0, tbb::this_task_arena::current_thread_index()); }
+
+void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
+  const size_t ranges = (count + grain - 1) / grain;
+  const auto run_range = [&](size_t range) { body(range * grain, std::min(count, (range + 1) * grain)); };
+  if (ranges <= 1 || thread_count() == 1) {
+    for (size_t range = 0; range < ranges; ++range) run_range(range);
+    return;
+  }
+  // Isolation stops a waiting thread from taking up outer work, which would share its scratch space.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, ranges, run_range); });
+}
+
+void run_pipeline(size_t slots, const std::function<bool(size_t)>& produce,
+                  const std::function<void(size_t)>& transform, const std::function<void(size_t)>& consume) {
+  size_t produced = 0;
+  const auto first = [&](tbb::flow_control& flow) {
+    const size_t slot = produced++ % slots;
+    if (!produce(slot)) flow.stop();
+    return slot;
+  };
+  const auto second = [&](size_t slot) {
+    transform(slot);
+    return slot;
+  };
+  tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
+                                    tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, second) &
+                                    tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, consume));
+}
+
+}  // namespace dyad

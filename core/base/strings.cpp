@@ -1,0 +1,116 @@
+#include "core/base/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace dyad {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> costs(to.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = costs[0]++;
+    for (size_t column = 1; column <= to.size(); ++column) {
+      const size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+      diagonal = costs[column];
+      costs[column] = std::min({replaced, costs[column] + 1, costs[column - 1] + 1});
+    }
+  }
+  return costs.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space))) {
+    text.remove_prefix(is_blank(text.front()) ? 1 : no_break_space.size());
+  }
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(no_break_space))) {
+    text.remove_suffix(is_blank(text.back()) ? 1 : no_break_space.size());
+  }
+  return text;
+}
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), head.size() + 1));
+  return head;
+}
+
+std::string_view take_token(std::string_view& text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  const std::string_view token = text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin());
+  text.remove_prefix(token.size());
+  return token;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) parts.emplace_back(take_until(text, separator));
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (size_t index = 0; index < parts.size(); ++index) joined.append(index == 0 ? "" : separator).append(parts[index]);
+  return joined;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t found = text.find(from); found != std::string_view::npos; found = text.find(from)) {
+    replaced.append(text.substr(0, found)).append(to);
+    text.remove_prefix(found + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string excerpt(std::string_view text) {
+  size_t length = std::min<size_t>(text.size(), 60);
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+  std::string shown(text.substr(0, length));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+std::string count_of(uint64_t count, std::string_view noun, std::string_view plural) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  if (count != 1 && !plural.empty()) return fmt::format("{} {}", digits, plural);
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string format_bytes(uint64_t bytes) {
+  constexpr std::string_view units = "BKMGTPE";
+  auto size = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; size >= 1024; size /= 1024) ++unit;
+  return fmt::format("{:.{}f}{}", size, size < 99.95 && unit > 0 ? 1 : 0, units[unit]);
+}
+
+std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return fmt::format("unknown {} {}; there are none here", kind, excerpt(name));
+  const std::string wanted = ascii_lower(name);
+  const auto distance = [&](const std::string& other) {
+    const std::string lower = ascii_lower(other);
+    const bool abbreviates = wanted.size() >= 3 && lower.find(wanted) != std::string::npos;
+    return std::min(edit_distance(wanted, lower), abbreviates ? 1 : std::string::npos);
+  };
+  const auto nearest = std::min_element(known.begin(), known.end(),
+                                        [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+  const std::string all = known.size() <= 40 ? fmt::format(" (known: {})", join(known, ", ")) : "";
+  return fmt::format("unknown {} {}; did you mean '{}'?{}", kind, excerpt(name), *nearest, all);
+}
+
+}  // namespace dyad

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dyad {
+
+constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Without leading and trailing white space, no-break spaces included.
+std::string_view trim(std::string_view text);
+
+/// Removes from `text`, and returns, all before the first `separator`; the separator is dropped.
+std::string_view take_until(std::string_view& text, char separator);
+
+/// Removes from `text`, and returns, its first run of non-blank characters.
+std::string_view take_token(std::string_view& text);
+
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string ascii_lower(std::string_view text);
+
+/// In quotes, shortened and free of control characters, for a message.
+std::string excerpt(std::string_view text);
+
+/// "1 row", "12,582 rows"; `plural` is needed only where it is not `noun` + "s".
+std::string count_of(uint64_t count, std::string_view noun, std::string_view plural = {});
+
+/// "122M", "40.3G", "330G": powers of 1024.
+std::string format_bytes(uint64_t bytes);
+
+/// "unknown <kind> '<name>'; did you mean ...", with all the known names.
+std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known);
+
+/// The number that the whole of `text` spells, if it does.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+}  // namespace dyad

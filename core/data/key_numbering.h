@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/base/random.h"
+#include "core/data/dataset.h"
+
+namespace dyad {
+
+/// Numbers 64-bit keys in the order of their first appearance.
+class KeyNumbering {
+ public:
+  /// A new key gets the number that size() had before the call.
+  uint32_t number(uint64_t key) {
+    Slot& slot = slot_of(key);
+    if (slot.number != no_id) return slot.number;
+    const auto next = static_cast<uint32_t>(keys_.size());
+    slot = {key, next};
+    keys_.push_back(key);
+    if (keys_.size() * 2 > slots_.size()) grow();
+    return next;
+  }
+
+  size_t size() const { return keys_.size(); }
+  const std::vector<uint64_t>& keys() const { return keys_; }
+
+ private:
+  struct Slot {
+    uint64_t key = 0;
+    uint32_t number = no_id;
+  };
+
+  Slot& slot_of(uint64_t key) {
+    const size_t mask = slots_.size() - 1;
+    size_t place = mix_bits(key) & mask;
+    while (slots_[place].number != no_id && slots_[place].key != key) place = (place + 1) & mask;
+    return slots_[place];
+  }
+
+  void grow() {
+    slots_.assign(slots_.size() * 2, {});
+    for (uint32_t index = 0; index < keys_.size(); ++index) slot_of(keys_[index]) = {keys_[index], index};
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  std::vector<uint64_t> keys_;
+};
+
+}  // namespace dyad

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/storage/model_file.h"
+
+namespace dyad {
+
+/// Immutable strings in one flat array.
+class StringTable {
+ public:
+  StringTable() = default;
+
+  template <class Strings>
+  static StringTable of(const Strings& strings) {
+    std::vector<uint64_t> ends;
+    std::vector<char> characters;
+    for (const std::string_view text : strings) {
+      characters.insert(characters.end(), text.begin(), text.end());
+      ends.push_back(characters.size());
+    }
+    StringTable table;
+    table.ends_ = std::move(ends);
+    table.characters_ = std::move(characters);
+    return table;
+  }
+
+  size_t size() const { return ends_.size(); }
+
+  std::string_view operator[](size_t index) const {
+    const size_t begin = index == 0 ? 0 : ends_[index - 1];
+    return {characters_.data() + begin, ends_[index] - begin};
+  }
+
+  /// The place of `text` in a sorted table, or no_id.
+  uint32_t find(std::string_view text) const;
+  std::vector<std::string> to_vector() const;
+
+  void save(ModelWriter& writer, const std::string& name) const;
+  static StringTable load(const ModelReader& reader, const std::string& name);
+
+ private:
+  Array<uint64_t> ends_;
+  Array<char> characters_;
+};
+
+}  // namespace dyad

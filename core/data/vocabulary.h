@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/random.h"
+#include "core/data/dataset.h"
+#include "core/data/string_table.h"
+
+namespace dyad {
+
+/// Maps a term's key to its column. The key is the feature number of a vector file, or a hash of a word.
+/// Columns follow the order of the keys, so they depend neither on the order of the rows nor on the threads.
+class Vocabulary {
+ public:
+  Vocabulary() : Vocabulary({}, {}) {}
+  /// The keys ascend. `names` is empty where the keys are feature numbers.
+  Vocabulary(std::vector<uint64_t> keys, StringTable names);
+
+  /// The key's column, or no_id.
+  uint32_t find(uint64_t key) const {
+    const size_t mask = slots_.size() - 1;
+    size_t place = mix_bits(key) & mask;
+    while (slots_[place] != no_id && keys_[slots_[place]] != key) place = (place + 1) & mask;
+    return slots_[place];
+  }
+
+  uint32_t size() const { return static_cast<uint32_t>(keys_.size()); }
+  const Array<uint64_t>& keys() const { return keys_; }
+  bool is_text() const { return names_.size() > 0; }
+  std::string name(uint32_t column) const;
+
+  void save(ModelWriter& writer) const;
+  static Vocabulary load(const ModelReader& reader);
+
+ private:
+  Array<uint64_t> keys_;
+  Array<uint32_t> slots_;  // a hash table of columns, stored so that loading builds nothing
+  StringTable names_;
+};
+
+}  // namespace dyad

@@ -1,0 +1,70 @@
+#include "core/evaluation/test_run.h"
+
+#include <unordered_map>
+
+namespace dyad {
+namespace {
+
+double sum_ranking_losses(Classifier classifier, const SparseRows& rows, const std::vector<Outcome>& outcomes) {
+  if (classifier.options.has("candidates")) {
+    classifier.set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
+  }
+  double sum = 0;
+  for (uint32_t row = 0; row < rows.size(); ++row) {
+    sum += ranking_loss(outcomes[row].truth, classifier.predict(select_rows(rows, {&row, 1}), no_id)[0]);
+  }
+  return sum;
+}
+
+void summarise(const Classifier& classifier, TestRun& run) {
+  const bool scores_all = classifier.candidate_count() == classifier.class_count();
+  for (const Outcome& outcome : run.outcomes) {
+    const bool trained = outcome.truth < classifier.class_count();
+    const bool answered = outcome.answer.label != no_id;
+    run.tally.add(outcome.truth, outcome.answer.label);
+    run.untrained_class_rows += trained ? 0 : 1;
+    run.rows_without_terms += answered ? 0 : 1;
+    run.top_5_accuracy += outcome.rank < 5 ? 1 : 0;
+    run.candidate_recall += (scores_all ? trained && answered : outcome.rank < classifier.candidate_count()) ? 1 : 0;
+  }
+  const auto rows = static_cast<double>(run.outcomes.size());
+  run.top_5_accuracy /= rows;
+  run.candidate_recall /= rows;
+  if (run.ranking_loss) *run.ranking_loss /= rows;
+}
+
+}  // namespace
+
+TestRun run_test(const Classifier& classifier, const std::string& path, const Options& layout, bool with_ranking_loss,
+                 const Observer& observer) {
+  TestRun run;
+  run.labels = classifier.schema.labels.to_vector();
+  std::unordered_map<std::string, uint32_t> untrained;
+  const size_t candidates = classifier.candidate_count();
+  const size_t width = std::max<size_t>(5, candidates < classifier.class_count() ? candidates : 0);
+
+  classifier.read(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const SparseRows& rows) {
+    const Predictions predictions = classifier.predict(rows, width);
+    std::vector<Outcome> outcomes;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const uint32_t truth = classifier.schema.labels.find(block.records[row].label);
+      const Scored answer = predictions[row][0];
+      outcomes.push_back({truth, answer, truth == no_id ? no_id : rank_of(truth, predictions[row])});
+    }
+    const double loss = with_ranking_loss ? sum_ranking_losses(classifier, rows, outcomes) : 0;
+    return [&, outcomes, loss] {
+      if (with_ranking_loss) run.ranking_loss = run.ranking_loss.value_or(0) + loss;
+      for (size_t row = 0; row < outcomes.size(); ++row) {
+        Outcome& outcome = run.outcomes.emplace_back(outcomes[row]);
+        if (outcome.truth != no_id) continue;
+        const auto [entry, is_new] = untrained.emplace(block.records[row].label, run.labels.size());
+        if (is_new) run.labels.push_back(entry->first);
+        outcome.truth = entry->second;
+      }
+    };
+  });
+  summarise(classifier, run);
+  return run;
+}
+
+}  // namespace dyad

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/evaluation/measures.h"
+#include "core/model/classifier.h"
+
+namespace dyad {
+
+struct Outcome {
+  uint32_t truth;
+  Scored answer;
+  /// The place of the true class among the answers looked at, or no_id.
+  uint32_t rank;
+};
+
+/// A classifier's answers to a file of labelled rows.
+struct TestRun {
+  std::vector<Outcome> outcomes;
+  /// The model's labels, and after them those that only the test rows have.
+  std::vector<std::string> labels;
+  Tally tally;
+  uint64_t untrained_class_rows = 0;
+  uint64_t rows_without_terms = 0;
+  double top_5_accuracy = 0;
+  /// The share of rows whose class is among the candidates: the most that the second stage could get right.
+  double candidate_recall = 0;
+  std::optional<double> ranking_loss;
+};
+
+/// The ranking loss needs every class scored for every row, which is slow, so it is measured only on request.
+TestRun run_test(const Classifier& classifier, const std::string& path, const Options& layout, bool with_ranking_loss,
+                 const Observer& observer = {});
+
+}  // namespace dyad

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/data/weighting.h"
+#include "core/index/class_statistics.h"
+#include "core/index/inverted_index.h"
+
+namespace dyad {
+
+/// The classes of a training set, ready to be searched and compared with a document. Immutable.
+struct ClassIndex {
+  Weighting weighting;
+  ClassStatistics statistics;
+  InvertedIndex centroids;
+
+  static ClassIndex build(const Dataset& data, const Weighting& weighting) {
+    return of(weighting, ClassStatistics::collect(data, weighting));
+  }
+
+  static ClassIndex of(const Weighting& weighting, const ClassStatistics& statistics) {
+    return {weighting, statistics, InvertedIndex(statistics.centroids())};
+  }
+
+  uint32_t class_count() const { return statistics.class_count(); }
+  uint32_t term_count() const { return statistics.terms.columns; }
+
+  void save(ModelWriter& writer) const {
+    weighting.save(writer);
+    statistics.save(writer);
+    centroids.save(writer, "centroids");
+  }
+
+  static ClassIndex load(const ModelReader& reader, uint32_t terms, uint32_t classes) {
+    return {Weighting::load(reader, terms), ClassStatistics::load(reader, terms, classes),
+            InvertedIndex::load(reader, "centroids", terms, classes)};
+  }
+};
+
+}  // namespace dyad

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/data/dataset.h"
+#include "core/data/weighting.h"
+
+namespace dyad {
+
+/// One term in one class.
+struct ClassTerm {
+  float count = 0;      ///< y_t
+  float documents = 0;  ///< the class's documents that have the term
+  float weight = 0;     ///< the sum of v(x)_t over them
+
+  ClassTerm& operator+=(const ClassTerm& other) {
+    count += other.count;
+    documents += other.documents;
+    weight += other.weight;
+    return *this;
+  }
+};
+
+struct ClassTotals {
+  double documents = 0;       ///< n_y
+  double length = 0;          ///< len(y)
+  double squared_weight = 0;  ///< the squared length of the sum of the class's v(x)
+};
+
+struct TermTotals {
+  double count = 0;        ///< F_t
+  uint32_t documents = 0;  ///< df_t
+  uint32_t classes = 0;    ///< the classes that have the term
+};
+
+/// Everything that the joint features need to know of the training set.
+struct ClassStatistics {
+  Sparse<ClassTerm> terms;  ///< one row a class
+  Array<ClassTotals> of_class;
+  Array<TermTotals> of_term;
+  double documents = 0;  ///< m
+  double length = 0;     ///< L
+
+  static ClassStatistics collect(const Dataset& data, const Weighting& weighting);
+  /// Works out the totals from the classes' terms and sizes.
+  static ClassStatistics total_up(Sparse<ClassTerm> terms, std::span<const double> class_sizes);
+
+  uint32_t class_count() const { return static_cast<uint32_t>(terms.size()); }
+  double mean_class_length() const { return length / class_count(); }
+
+  /// The centroids at unit length, one row a class.
+  SparseRows centroids() const;
+
+  void save(ModelWriter& writer) const;
+  static ClassStatistics load(const ModelReader& reader, uint32_t term_count, uint32_t class_count);
+};
+
+}  // namespace dyad

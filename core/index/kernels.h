@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// The SIMD loops of the search. The instruction set is chosen at run time; none of them fuses or reorders
+// arithmetic, so every set gives the same bits.
+namespace dyad::kernels {
+
+/// Dense rows and score arrays are padded to a multiple of this many floats.
+inline constexpr size_t block = 16;
+
+constexpr size_t padded(size_t size) { return (size + block - 1) / block * block; }
+
+struct ScaledRow {
+  const float* values;
+  float scale;
+};
+
+/// scores = the sum of the scaled rows, added in order. The size of `scores` is padded.
+void sum_rows(std::span<const ScaledRow> rows, std::span<float> scores);
+
+/// maxima[g] = the greatest scores[i] with i % maxima.size() == g. The size of `maxima` is padded, and at most
+/// that of `scores`.
+void group_maxima(std::span<const float> scores, std::span<float> maxima);
+
+/// Writes the places of the scores above `threshold` and of the first `ties` that equal it; returns how many.
+size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places);
+
+/// Writes the places of the ids whose bit is set in `bitmap`; returns how many.
+size_t collect_marked(std::span<const uint32_t> ids, const uint32_t* bitmap, uint32_t* places);
+
+}  // namespace dyad::kernels

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace dyad {
+
+/// A term that a query shares with a class, as its place in each.
+struct Match {
+  uint32_t in_query;
+  uint32_t in_class;
+};
+
+/// Intersects one query with many classes. One for each thread.
+class TermMatcher {
+ public:
+  explicit TermMatcher(uint32_t term_count) : bitmap_(term_count / 32 + 1), first_in_word_(bitmap_.size()) {}
+
+  void set_query(std::span<const uint32_t> terms);
+
+  /// The shared terms, in ascending order. Valid until the next call.
+  std::span<const Match> match(std::span<const uint32_t> class_terms);
+
+ private:
+  size_t match_by_scan(std::span<const uint32_t> class_terms);
+  size_t match_by_search(std::span<const uint32_t> class_terms);
+
+  std::vector<uint32_t> query_;
+  std::vector<uint32_t> bitmap_;
+  std::vector<uint32_t> first_in_word_;  // the place in the query of the first term in each word of the bitmap
+  std::vector<uint32_t> places_;
+  std::vector<Match> matches_;
+};
+
+}  // namespace dyad

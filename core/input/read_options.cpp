@@ -1,0 +1,29 @@
+#include "core/input/read_options.h"
+
+namespace dyad {
+
+std::vector<OptionSpec> layout_option_specs() {
+  return {
+      OptionSpec::choice("format", {"auto", "libsvm", "tsv", "csv"}, "the file's format; auto looks at its content"),
+      OptionSpec::text("label_column", "the table's column of labels, if it has no usual name"),
+      OptionSpec::text("text_column", "the table's column of text, or several, as in title,description"),
+      OptionSpec::text("id_column", "the table's column of row ids, which the output repeats"),
+      OptionSpec::choice("multi_label", {"each", "first", "error"},
+                         "a LIBSVM row with several labels: one row for each, the first only, or an error"),
+  };
+}
+
+std::vector<OptionSpec> term_option_specs() {
+  return {
+      OptionSpec::choice("stop_words", {"none", "english"}, "function words to drop from text"),
+      OptionSpec::choice("stem",
+                         {"none",    "english", "arabic",     "basque",  "catalan",   "danish",     "dutch",
+                          "finnish", "french",  "german",     "greek",   "hindi",     "hungarian",  "indonesian",
+                          "irish",   "italian", "lithuanian", "nepali",  "norwegian", "portuguese", "romanian",
+                          "russian", "serbian", "spanish",    "swedish", "tamil",     "turkish"},
+                         "the language of the Snowball stemmer for text"),
+      OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
+  };
+}
+
+}  // namespace dyad

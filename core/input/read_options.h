@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/options.h"
+
+namespace dyad {
+
+/// Options that say how one file is laid out.
+std::vector<OptionSpec> layout_option_specs();
+
+/// Options that say which terms a row has. A model carries them, so they are given in training only.
+std::vector<OptionSpec> term_option_specs();
+
+enum class Purpose {
+  train,    ///< rows without a label are skipped
+  test,     ///< as in training, against a model's terms
+  predict,  ///< every row is answered, and labels are optional
+};
+
+enum class Content { any, vectors, text };
+
+struct ReadRequest {
+  std::string path;
+  Options layout{layout_option_specs()};
+  Purpose purpose = Purpose::train;
+  Content content = Content::any;
+  /// The columns of the table that a model was trained on; they are tried before the usual names.
+  std::string known_label_column = {};
+  std::string known_text_columns = {};
+  /// If not empty, a negative value is an error with this explanation.
+  std::string why_not_negative = {};
+};
+
+}  // namespace dyad

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/observer.h"
+#include "core/data/vocabulary.h"
+#include "core/input/record_source.h"
+#include "core/input/term_entry.h"
+
+namespace dyad {
+
+/// A block of records with their terms. Each row's keys ascend and do not repeat.
+struct TermBlock : RecordBlock {
+  std::vector<size_t> row_ends;
+  std::vector<TermEntry> entries;
+  std::string names;
+
+  std::span<const TermEntry> row(size_t index) const {
+    const size_t begin = index == 0 ? 0 : row_ends[index - 1];
+    return {entries.data() + begin, row_ends[index] - begin};
+  }
+
+  /// The rows in a vocabulary's columns, without the terms that it lacks.
+  SparseRows to_rows(const Vocabulary& vocabulary) const;
+};
+
+/// Sorts the entries from `start` on, adds up those of one key and drops zeros. Returns the number of repeats.
+size_t merge_entries(std::vector<TermEntry>& entries, size_t start);
+
+/// The part of the work on a block that must happen in file order.
+using InOrder = std::function<void()>;
+
+/// Parses a file in parallel. `work` runs on many blocks at once; what it returns runs on one block at a time, in
+/// order, while the block is still valid. Of several errors, the one nearest the start of the file is thrown.
+void read_blocks(RecordSource& source, const Options& terms, const Observer& observer,
+                 const std::function<InOrder(const TermBlock&)>& work);
+
+}  // namespace dyad

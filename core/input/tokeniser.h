@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/options.h"
+#include "core/data/key_numbering.h"
+#include "core/input/term_entry.h"
+#include "core/input/word_splitter.h"
+
+struct sb_stemmer;
+
+namespace dyad {
+
+/// Turns text into terms. One for each thread.
+class Tokeniser {
+ public:
+  /// Takes the options of term_option_specs().
+  explicit Tokeniser(const Options& terms);
+
+  /// Appends an entry for each occurrence of a term, and its spelling to `names` unless that is null.
+  void add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names);
+
+ private:
+  struct Word {
+    uint64_t key;
+    std::string stem;
+    bool is_stop_word;
+  };
+
+  const Word& look_up(std::string_view spelling);
+
+  bool drops_stop_words_;
+  std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
+  WordSplitter splitter_;
+  // Stemming is slow and words repeat.
+  KeyNumbering seen_;
+  std::vector<Word> words_;
+};
+
+}  // namespace dyad

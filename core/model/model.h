@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "core/base/observer.h"
+#include "core/base/options.h"
+#include "core/data/dataset.h"
+#include "core/data/weighting.h"
+#include "core/index/top_selector.h"
+
+namespace dyad {
+
+/// The best `width` classes for each row, best first. A row with no known term has the class no_id throughout.
+class Predictions {
+ public:
+  Predictions(size_t rows, size_t width) : width_(width), answers_(rows * width, {no_id, 0}) {}
+
+  size_t size() const { return answers_.size() / width_; }
+  size_t width() const { return width_; }
+  std::span<const Scored> operator[](size_t row) const { return {&answers_[row * width_], width_}; }
+  std::span<Scored> operator[](size_t row) { return {&answers_[row * width_], width_}; }
+
+ private:
+  size_t width_;
+  std::vector<Scored> answers_;
+};
+
+/// What `dyad info` shows of a model, by name.
+using Fact = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
+using Facts = std::vector<std::pair<std::string, Fact>>;
+
+/// What a method has learned. Immutable, so any number of threads may use it.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  /// Fills `predictions`, whose width is at most the number of classes. `options` are the method's.
+  virtual void predict(const SparseRows& rows, const Options& options, Predictions& predictions) const = 0;
+  virtual void save(ModelWriter& writer) const = 0;
+  virtual const Weighting& weighting() const = 0;
+  virtual Facts facts() const { return {}; }
+
+  /// Each row's raw joint features against one class; none if the method has no such features.
+  virtual std::vector<std::vector<double>> joint_features(const SparseRows& /*rows*/, uint32_t /*label*/) const {
+    return {};
+  }
+};
+
+struct TrainingJob {
+  const Dataset& data;
+  const Options& options;
+  uint64_t seed;
+  const Observer& observer;
+};
+
+struct StoredModel {
+  const ModelReader& reader;
+  const Options& options;
+  uint32_t term_count;
+  uint32_t class_count;
+};
+
+/// A way to learn a model. baselines/methods.cpp holds the table of them all.
+struct Method {
+  std::string name;
+  std::string summary;
+  std::vector<OptionSpec> options;
+  /// Whether the values must be term counts or weights: sparse, and never negative.
+  bool needs_counts;
+  std::unique_ptr<Model> (*train)(const TrainingJob&);
+  std::unique_ptr<Model> (*load)(const StoredModel&);
+};
+
+/// The loop of every Model::predict. `rank(row, scratch)` returns at least predictions.width() classes, best first.
+template <class MakeScratch, class Rank>
+void rank_rows(const SparseRows& rows, Predictions& predictions, const MakeScratch& make_scratch, const Rank& rank) {
+  PerThread<decltype(make_scratch())> scratch(make_scratch);
+  parallel_for(rows.size(), 64, [&](size_t index) {
+    if (rows[index].empty()) return;
+    const std::span<const Scored> ranked = rank(rows[index], scratch.local());
+    std::copy_n(ranked.begin(), predictions.width(), predictions[index].begin());
+  });
+}
+
+}  // namespace dyad

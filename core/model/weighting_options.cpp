@@ -1,0 +1,18 @@
+#include "core/model/weighting_options.h"
+
+namespace dyad {
+
+OptionSpec term_frequency_option() {
+  return OptionSpec::choice("term_frequency", {"log", "raw"}, "weigh a count x as 1 + ln x, or as x itself");
+}
+
+Weighting centroid_weighting(const TrainingJob& job) {
+  auto kind = job.options.text("term_frequency") == "log" ? Weighting::Kind::log_tfidf : Weighting::Kind::raw_tfidf;
+  if (!holds_counts(job.data.rows)) {
+    job.observer.note("the values are not counts, so they are scaled to unit length but not weighted again");
+    kind = Weighting::Kind::unit_length;
+  }
+  return Weighting::fit(kind, job.data.rows);
+}
+
+}  // namespace dyad

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace dyad {
+
+/// The option of the methods that index centroids.
+OptionSpec term_frequency_option();
+
+/// tf-idf for counts; other values are only scaled to unit length, and the observer is told.
+Weighting centroid_weighting(const TrainingJob& job);
+
+}  // namespace dyad
