@@ -1,0 +1,44 @@
+# Short verbs for people. The build itself is CMake's.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SUITE ?= quick
+CMAKE_FLAGS ?=
+
+.PHONY: all setup configure tables test test-full lint format clean help
+.NOTPARALLEL:
+
+all: configure ## install what is missing and build build/dyad
+	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad >&2
+
+setup:
+	@scripts/install-packages build
+
+configure: setup
+	@if [ ! -f $(BUILD)/CMakeCache.txt ]; then cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS) >&2; \
+	elif [ -n "$(CMAKE_FLAGS)" ] || [ ! -f $(BUILD)/cmake_install.cmake ]; then cmake -S . -B $(BUILD) $(CMAKE_FLAGS) >&2; fi
+
+tables: all ## run experiments/suites/$(SUITE).toml and print its table
+	@$(BUILD)/dyad run experiments/suites/$(SUITE).toml
+
+test: configure ## build and run the tests
+	@cmake --build $(BUILD) --parallel $(JOBS)
+	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+test-full: test ## also the slow checks: real corpora, and all tests under ASan with UBSan
+	@$(BUILD)/tests/dyad_tests --gtest_also_run_disabled_tests --gtest_filter='DISABLED_Slow*'
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
+		CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"'
+
+lint: configure ## check formatting, layering and clang-tidy's rules
+	@scripts/install-packages lint
+	@scripts/lint $(BUILD) $(JOBS)
+
+format: ## rewrite the sources with clang-format
+	@scripts/install-packages lint
+	@git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
+
+clean: ## remove the build; results in out/ stay
+	rm -rf $(BUILD)
+
+help: ## list these verbs
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/command.h"
+
+// Each is defined in the file named after its command.
+namespace dyad::cli {
+
+void declare_train(Command& root);
+void declare_predict(Command& root);
+void declare_test(Command& root);
+void declare_features(Command& root);
+void declare_info(Command& root);
+void declare_methods(Command& root);
+void declare_run(Command& root);
+
+}  // namespace dyad::cli

@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include "baselines/methods.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/base/strings.h"
+#include "core/model/classifier.h"
+#include "experiments/json.h"
+
+namespace dyad::cli {
+namespace {
+
+struct Arguments {
+  std::string model;
+  bool json = false;
+};
+
+Json describe(const Classifier& classifier) {
+  Json info = {{"method", classifier.method->name},
+               {"format_version", classifier.format_version},
+               {"input", classifier.schema.content == Content::text ? "text" : "libsvm"},
+               {"rows", std::accumulate(classifier.class_sizes.begin(), classifier.class_sizes.end(), uint64_t{0})},
+               {"classes", classifier.class_count()},
+               {"terms", classifier.schema.vocabulary.size()},
+               {"weighting", classifier.model->weighting().name()},
+               {"seed", classifier.seed},
+               {"options", json_of(classifier.options)},
+               {"term_options", json_of(classifier.schema.terms)}};
+  for (const auto& [name, fact] : classifier.model->facts()) info[name] = json_of(fact);
+  return info;
+}
+
+std::string for_people(const Json& value) {
+  if (value.is_string()) return value;
+  if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
+  if (!value.is_structured()) return value.dump();
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    if (value.is_array() && parts.size() == 12)
+      return fmt::format("{} ... ({} in all)", join(parts, " "), value.size());
+    parts.push_back((value.is_object() ? item.key() + "=" : "") + for_people(item.value()));
+  }
+  return join(parts, " ");
+}
+
+void info(const Arguments& arguments) {
+  const Json described = describe(Classifier::load(arguments.model, all_methods()));
+  if (arguments.json) return print(json_text(described));
+  for (const auto& item : described.items()) print(fmt::format("{:<21} {}\n", item.key(), for_people(item.value())));
+}
+
+}  // namespace
+
+void declare_info(Command& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  root.subcommand("info", "Describe a model", "dyad info model.dyad --json")
+      .required("MODEL", arguments->model, "a model file")
+      .flag("--json", arguments->json, "print one JSON object")
+      .action([arguments] { info(*arguments); });
+}
+
+}  // namespace dyad::cli

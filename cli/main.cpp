@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <new>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/base/error.h"
+#include "experiments/run/supervisor.h"
+
+namespace dyad::cli {
+namespace {
+
+constexpr int error_status = 1;
+constexpr int memory_status = 3;
+
+int dispatch(int count, char** arguments) {
+  if (count > 1 && arguments[1] == supervisor_command) return supervise({arguments + 2, arguments + count});
+  return run_command_line(count, arguments, [](Command& root) {
+    for (const auto declare :
+         {declare_train, declare_predict, declare_test, declare_features, declare_info, declare_methods, declare_run}) {
+      declare(root);
+    }
+  });
+}
+
+int complain(const char* message, int status) {
+  tell(fmt::format("dyad: {}", message));
+  return status;
+}
+
+}  // namespace
+}  // namespace dyad::cli
+
+int main(int count, char** arguments) {
+  using namespace dyad::cli;
+  try {
+    const int status = dispatch(count, arguments);
+    clear_progress();
+    return status;
+  } catch (const dyad::TooLargeError& error) {
+    return complain(error.what(), memory_status);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory", memory_status);
+  } catch (const std::exception& error) {
+    return complain(error.what(), error_status);
+  }
+}

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "baselines/methods.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/base/stopwatch.h"
+#include "core/model/classifier.h"
+
+namespace dyad::cli {
+namespace {
+
+struct Arguments {
+  std::string data;
+  std::string model;
+  std::string method{default_method};
+  std::vector<std::string> assignments;
+  uint64_t seed = 1;
+  Settings layout;
+  Settings terms;
+};
+
+void train(const Arguments& arguments) {
+  const Method& method = find_method(all_methods(), arguments.method);
+  const Options options(method.options, parse_settings(arguments.assignments));
+  require_distinct(arguments.model, arguments.data);
+  AtomicFile file(arguments.model);
+
+  const Stopwatch stopwatch;
+  const ReadRequest request{.path = arguments.data,
+                            .layout = Options(layout_option_specs(), arguments.layout),
+                            .why_not_negative = why_counts_only(method)};
+  const Corpus corpus = read_corpus(request, Options(term_option_specs(), arguments.terms), console());
+  Classifier::train(method, corpus, options, arguments.seed, console()).save(file);
+  tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
+}
+
+}  // namespace
+
+void declare_train(Command& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  root.subcommand("train", "Learn a model from labelled rows",
+                  "dyad train train.tsv -o model.dyad --stem english\n"
+                  "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1")
+      .required("DATA", arguments->data, "label<TAB>text, CSV or LIBSVM, plain or compressed; - for standard input")
+      .required("-o,--output", arguments->model, "the model file to write")
+      .optional("--method", arguments->method, fmt::format("one of 'dyad methods' (default: {})", default_method))
+      .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the method")
+      .number("--seed", arguments->seed, 0, INT64_MAX, "the seed of every random draw (default: 1)")
+      .options(layout_option_specs(), arguments->layout, "Reading")
+      .options(term_option_specs(), arguments->terms, "Terms (kept in the model)")
+      .threads()
+      .action([arguments] { train(*arguments); });
+}
+
+}  // namespace dyad::cli
