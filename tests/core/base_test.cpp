@@ -1,0 +1,62 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+
+#include "core/base/memory.h"
+#include "core/base/options.h"
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/strings.h"
+#include "tests/support/files.h"
+
+namespace dyad::testing {
+namespace {
+
+Options sample(const Settings& settings) {
+  return Options({OptionSpec::integer("rivals", 10, 1, 100, ""), OptionSpec::real("C", 1, 0.001, 10, ""),
+                  OptionSpec::choice("kind", {"a", "b"}, ""), OptionSpec::flag("on", false, "")},
+                 settings);
+}
+
+TEST(Options, KeepsDefaultsAndReadsBackItsOwnSpelling) {
+  const Options options = sample({{"C", "1e-1"}, {"on", "TRUE"}});
+  EXPECT_EQ(options.settings(), (Settings{{"C", "0.1"}, {"kind", "a"}, {"on", "true"}, {"rivals", "10"}}));
+  EXPECT_EQ(sample(options.settings()).values(), options.values());
+}
+
+TEST(Options, RefusesBadValuesWithTheRange) {
+  for (const char* bad : {"0", "101", "2.5", "", "ten"}) EXPECT_ERROR(sample({{"rivals", bad}}), "1 to 100");
+  for (const char* bad : {"nan", "inf", "-1", "1,5"}) EXPECT_ERROR(sample({{"C", bad}}), "0.001 to 10");
+  EXPECT_ERROR(sample({{"kind", "c"}}), "a | b");
+  EXPECT_ERROR(parse_settings({"rivals"}), "KEY=VALUE");
+}
+
+TEST(Options, SuggestsTheNearestName) {
+  EXPECT_ERROR(sample({{"rivls", "3"}}), "did you mean 'rivals'");
+  EXPECT_ERROR(sample({{"c", "3"}}), "did you mean 'C'");
+}
+
+TEST(Sizes, AreWrittenAndReadInPowersOf1024) {
+  EXPECT_EQ(format_bytes(uint64_t{330} << 30), "330G");
+  EXPECT_EQ(format_bytes(1536 << 10), "1.5M");
+  EXPECT_EQ(parse_bytes("1.5 GiB"), uint64_t{3} << 29);
+  EXPECT_EQ(parse_bytes("512m"), uint64_t{512} << 20);
+  EXPECT_ERROR(parse_bytes("lots"), "is no size");
+  EXPECT_EQ(count_of(1234567, "class", "classes"), "1,234,567 classes");
+}
+
+TEST(Random, MixesAsSplitMix64) { EXPECT_EQ(mix_bits(0x9e3779b97f4a7c15ULL), 0xe220a8397b1dcdafULL); }
+
+TEST(Parallel, VisitsEveryItemOnceOnAnyThreads) {
+  for (const size_t threads : {1, 2, 7}) {
+    std::vector<std::atomic<int>> visits(1001);
+    with_threads(threads, [&] {
+      EXPECT_EQ(thread_count(), threads);
+      parallel_for(visits.size(), 10, [&](size_t index) { ++visits[index]; });
+    });
+    for (const auto& count : visits) ASSERT_EQ(count, 1);
+  }
+}
+
+}  // namespace
+}  // namespace dyad::testing

@@ -1,0 +1,19 @@
+#include "experiments/data/wordnet.h"
+
+#include <gtest/gtest.h>
+
+#include "experiments/data/sha256.h"
+
+namespace dyad::testing {
+namespace {
+
+TEST(Wordnet, TheRecipeGivesTheKnownChecksums) {
+  if (!std::filesystem::exists(wordnet_folder() / "data.noun")) GTEST_SKIP() << "wordnet-base is not installed";
+  const auto parts = make_wordnet(wordnet_folder(), false);
+  EXPECT_EQ(sha256_of(parts.at("train")), "afc45c60eeedca139e89f2a382ade9b6b52d3def2fc9a515ce98f47b2dc3f980");
+  EXPECT_EQ(sha256_of(parts.at("heldout")), "9069d8a3b9da2ec3b26b3823cad0c54757209ce2efeddded343759111b149c6f");
+  EXPECT_EQ(sha256_of(parts.at("test")), "dd89ce41e8ff845a5b680dad661e49c75659642a60111e2be89806fddedd927a");
+}
+
+}  // namespace
+}  // namespace dyad::testing
