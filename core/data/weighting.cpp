@@ -72,7 +72,10 @@ void Weighting::save(ModelWriter& writer) const {
 Weighting Weighting::load(const ModelReader& reader, uint32_t term_count) {
   const auto kind = reader.value<Kind>("weighting.kind");
   reader.require(kind <= Kind::log_tfidf, "weighting.kind");
-  return {kind, reader.array<float>("weighting.idf", term_count)};
+  Weighting weighting(kind, reader.array<float>("weighting.idf"));
+  reader.require(weighting.idf_.size() == term_count || (weighting.idf_.empty() && !weighting.expects_counts()),
+                 "weighting.idf");
+  return weighting;
 }
 
 }  // namespace dyad

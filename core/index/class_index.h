@@ -30,7 +30,9 @@ struct ClassIndex {
   }
 
   static ClassIndex load(const ModelReader& reader, uint32_t terms, uint32_t classes) {
-    return {Weighting::load(reader, terms), ClassStatistics::load(reader, terms, classes),
+    const Weighting weighting = Weighting::load(reader, terms);
+    reader.require(weighting.idf().size() == terms, "weighting.idf");
+    return {weighting, ClassStatistics::load(reader, terms, classes),
             InvertedIndex::load(reader, "centroids", terms, classes)};
   }
 };

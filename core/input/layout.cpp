@@ -84,7 +84,8 @@ Layout choose_layout(std::string_view head, const std::string& file, const ReadR
   }
   if (format == "auto" && !names_columns) {
     // A lone line of text such as "10:30" must not be taken for a vector.
-    const bool may_be_vectors = request.content != Content::text || lines.size() > 1;
+    const bool may_be_vectors = request.content != Content::text || lines.size() != 1 ||
+                                (!has_tab(lines[0]) && parse_number<double>(split_libsvm_line(lines[0].text).labels));
     if (may_be_vectors && looks_like_libsvm(lines)) return libsvm_layout(lines);
   }
   if (auto table = find_header(head, file, request)) return *table;

@@ -68,7 +68,7 @@ Problem::Problem(std::span<const float> values, size_t columns) : columns_(check
 Problem::~Problem() = default;
 
 double Problem::bytes_needed(double rows, double entries) {
-  return (entries + 2 * rows) * sizeof(feature_node) + rows * sizeof(feature_node*);
+  return (entries + 2 * rows) * sizeof(feature_node) + rows * sizeof(void*);
 }
 
 Solution Problem::solve(std::vector<double> targets, std::vector<feature_node*> rows,

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace dyad {
+
+Method ova_method();
+
+}  // namespace dyad

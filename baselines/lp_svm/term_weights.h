@@ -1,0 +1,84 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <memory>
+
+#include "core/index/kernels.h"
+
+namespace dyad::lp {
+
+/// One term's weight in each class: a hash table, until an array over all classes would be no larger.
+class TermWeights {
+ public:
+  /// Null while it is a hash table.
+  float* dense() const { return dense_.get(); }
+
+  /// These two are for the hash table; call reserve_one() before add().
+  float get(uint32_t label) const { return slots_ ? find(label).weight : 0; }
+  void add(uint32_t label, float step) {
+    Slot& slot = find(label);
+    used_ += slot.label == free_label_ ? 1 : 0;
+    slot = {label, slot.weight + step};
+  }
+
+  /// Makes room for one more class. False if it is an array, or has now become one.
+  bool reserve_one(uint32_t classes) {
+    if (!dense_ && 4 * size_t{used_} >= 3 * size_t{capacity_}) grow(classes);
+    return !dense_;
+  }
+
+  /// `products` has a spare element at the end, which takes the free slots so that the loop needs no branch.
+  void add_scaled_to(float* products, float scale) const {
+    for (size_t place = 0; place < capacity_; ++place) products[slots_[place].label] += scale * slots_[place].weight;
+  }
+
+  template <class Visit>
+  void for_each(uint32_t classes, const Visit& visit) const {
+    for (uint32_t label = 0; dense_ && label < classes; ++label) {
+      if (dense_[label] != 0) visit(label, dense_[label]);
+    }
+    for (size_t place = 0; place < capacity_; ++place) {
+      if (slots_[place].weight != 0) visit(slots_[place].label, slots_[place].weight);
+    }
+  }
+
+ private:
+  struct Slot {
+    uint32_t label;
+    float weight;
+  };
+
+  Slot& find(uint32_t label) const {
+    size_t place = (uint64_t{label * 0x9e3779b9U} * capacity_) >> 32;
+    while (slots_[place].label != label && slots_[place].label != free_label_) place = (place + 1) & (capacity_ - 1);
+    return slots_[place];
+  }
+
+  void grow(uint32_t classes) {
+    const TermWeights old = std::move(*this);
+    size_t needed = 1;
+    old.for_each(classes, [&](uint32_t /*label*/, float /*weight*/) { ++needed; });
+    const size_t capacity = std::bit_ceil(std::max<size_t>(16, needed * 3 / 2));
+    used_ = capacity_ = 0;
+    if (capacity * sizeof(Slot) >= classes * sizeof(float)) {
+      dense_ = std::make_unique<float[]>(kernels::padded(classes));
+      old.for_each(classes, [&](uint32_t label, float weight) { dense_[label] = weight; });
+      return;
+    }
+    capacity_ = static_cast<uint32_t>(capacity);
+    free_label_ = classes;
+    slots_ = std::make_unique<Slot[]>(capacity);
+    std::fill_n(slots_.get(), capacity, Slot{classes, 0});
+    old.for_each(classes, [&](uint32_t label, float weight) { add(label, weight); });
+  }
+
+  std::unique_ptr<float[]> dense_;
+  std::unique_ptr<Slot[]> slots_;
+  uint32_t capacity_ = 0;
+  uint32_t used_ = 0;
+  uint32_t free_label_ = 0;  // the number of classes
+};
+
+}  // namespace dyad::lp
