@@ -14,7 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
-include(cmake/layers.cmake)
+include(cmake/targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(baselines)

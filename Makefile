@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUITE ?= quick
 CMAKE_FLAGS ?=
 
-.PHONY: all setup configure tables test test-full lint format clean help
+.PHONY: all setup configure tables publish test test-full lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -19,6 +19,13 @@ configure: setup
 
 tables: all ## run experiments/suites/$(SUITE).toml and print its table
 	@$(BUILD)/dyad run experiments/suites/$(SUITE).toml
+
+publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE)
+	@$(BUILD)/dyad report out/$(SUITE) >/dev/null
+	@rm -rf results/$(SUITE).new && mkdir -p results/$(SUITE).new
+	@cp -R out/$(SUITE)/records out/$(SUITE)/table.* results/$(SUITE).new/
+	@rm -rf results/$(SUITE) && mv results/$(SUITE).new results/$(SUITE)
+	@echo "published results/$(SUITE)" >&2
 
 test: configure ## build and run the tests
 	@cmake --build $(BUILD) --parallel $(JOBS)

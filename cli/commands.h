@@ -12,5 +12,8 @@ void declare_features(Command& root);
 void declare_info(Command& root);
 void declare_methods(Command& root);
 void declare_run(Command& root);
+void declare_report(Command& root);
+void declare_verify(Command& root);
+void declare_data(Command& root);
 
 }  // namespace dyad::cli

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <filesystem>
 
@@ -14,12 +13,6 @@
 
 namespace dyad::cli {
 namespace {
-
-std::string format_duration(double seconds) {
-  const auto whole = std::lround(seconds);
-  if (whole >= 3600) return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
-}
 
 class ProgressBar {
  public:
@@ -91,14 +84,11 @@ const Observer& console() {
   return observer;
 }
 
-std::string tsv_cell(std::string_view text) {
-  if (text.find_first_of("\t\n\r") == std::string_view::npos) return std::string(text);
-  return replace_all(replace_all(replace_all(text, "\t", "\\t"), "\n", "\\n"), "\r", "\\r");
-}
-
 void require_distinct(const std::string& output, const std::string& input) {
   std::error_code missing;
   if (std::filesystem::equivalent(output, input, missing)) fail("{}: the output would replace the input", output);
 }
+
+std::string this_program() { return std::filesystem::canonical("/proc/self/exe"); }
 
 }  // namespace dyad::cli

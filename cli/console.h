@@ -18,10 +18,9 @@ const Observer& console();
 
 void clear_progress();
 
-/// A label or an id as one cell of a tab-separated line.
-std::string tsv_cell(std::string_view text);
-
 /// Refuses an output that would replace one of the command's inputs.
 void require_distinct(const std::string& output, const std::string& input);
+
+std::string this_program();
 
 }  // namespace dyad::cli

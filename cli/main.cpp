@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <new>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/error.h"
-#include "experiments/run/supervisor.h"
+#include "experiments/process/interrupts.h"
+#include "experiments/process/supervisor.h"
+#include "experiments/trial/worker.h"
 
 namespace dyad::cli {
 namespace {
@@ -15,9 +18,13 @@ constexpr int memory_status = 3;
 
 int dispatch(int count, char** arguments) {
   if (count > 1 && arguments[1] == supervisor_command) return supervise({arguments + 2, arguments + count});
+  if (count > 1 && arguments[1] == worker_command) {
+    work({arguments + 2, arguments + count});
+    return 0;
+  }
   return run_command_line(count, arguments, [](Command& root) {
-    for (const auto declare :
-         {declare_train, declare_predict, declare_test, declare_features, declare_info, declare_methods, declare_run}) {
+    for (const auto declare : {declare_train, declare_predict, declare_test, declare_features, declare_info,
+                               declare_methods, declare_run, declare_report, declare_verify, declare_data}) {
       declare(root);
     }
   });
@@ -37,6 +44,10 @@ int main(int count, char** arguments) {
     const int status = dispatch(count, arguments);
     clear_progress();
     return status;
+  } catch (const dyad::Interrupted& interrupted) {
+    tell("dyad: interrupted; finished trials are kept");
+    std::signal(interrupted.signal, SIG_DFL);
+    return std::raise(interrupted.signal);
   } catch (const dyad::TooLargeError& error) {
     return complain(error.what(), memory_status);
   } catch (const std::bad_alloc&) {

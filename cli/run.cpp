@@ -1,23 +1,45 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "experiments/process/interrupts.h"
 #include "experiments/run/suite_run.h"
 
 namespace dyad::cli {
 namespace {
 
 struct Arguments {
-  std::string suite;
-  std::string out;
+  RunRequest request;
+  bool dry_run = false;
 };
+
+void run(Arguments arguments) {
+  arguments.request.dyad_program = this_program();
+  if (arguments.dry_run) {
+    for (const std::string& line : list_trials(arguments.request, console())) print(line + "\n");
+    return;
+  }
+  defer_interrupts();
+  const RunResult result = run_suite(arguments.request, console());
+  print(result.table);
+  tell("records and tables are in " + result.folder.native());
+  if (result.faults > 0)
+    fail("{} crashed or had bad data; --retry runs failures again", count_of(result.faults, "trial"));
+}
 
 }  // namespace
 
 void declare_run(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  root.subcommand("run", "Run a suite of experiments and print its table", "dyad run experiments/suites/quick.toml")
-      .required("SUITE", arguments->suite, "a TOML file")
-      .optional("--out", arguments->out, "the folder for the results (default: out/<suite>)")
-      .action([arguments] { print(run_suite(arguments->suite, arguments->out, console())); });
+  root.subcommand("run", "Run a suite of experiments, or what is left of it, and print its table",
+                  "dyad run experiments/suites/quick.toml\n"
+                  "dyad run mine.toml --only ds --only wordnet --dry-run")
+      .required("SUITE", arguments->request.suite, "a TOML file")
+      .optional("--out", arguments->request.out, "the folder for the results (default: out/<suite>)")
+      .repeated("--only", arguments->request.only, "run only this method or data set")
+      .flag("--dry-run", arguments->dry_run, "list the trials and do nothing")
+      .flag("--retry", arguments->request.retry_failures, "run failed trials again, though nothing has changed")
+      .action([arguments] { run(*arguments); });
 }
 
 }  // namespace dyad::cli

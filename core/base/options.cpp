@@ -98,4 +98,10 @@ Settings Options::settings() const {
   return settings;
 }
 
+std::string describe(const Settings& settings) {
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : settings) assignments.push_back(fmt::format("{}={}", name, value));
+  return join(assignments, " ");
+}
+
 }  // namespace dyad

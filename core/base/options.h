@@ -67,4 +67,7 @@ class Options {
   std::map<std::string, OptionValue> values_;
 };
 
+/// "C=1 rivals=10".
+std::string describe(const Settings& settings);
+
 }  // namespace dyad

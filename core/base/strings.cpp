@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace dyad {
@@ -111,6 +112,17 @@ std::string unknown_name(std::string_view kind, std::string_view name, const std
                                         [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
   const std::string all = known.size() <= 40 ? fmt::format(" (known: {})", join(known, ", ")) : "";
   return fmt::format("unknown {} {}; did you mean '{}'?{}", kind, excerpt(name), *nearest, all);
+}
+
+std::string format_duration(double seconds) {
+  const auto whole = std::lround(seconds);
+  if (whole >= 3600) return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+}
+
+std::string tsv_cell(std::string_view text) {
+  if (text.find_first_of("\t\n\r") == std::string_view::npos) return std::string(text);
+  return replace_all(replace_all(replace_all(text, "\t", "\\t"), "\n", "\\n"), "\r", "\\r");
 }
 
 }  // namespace dyad

@@ -32,6 +32,12 @@ std::string excerpt(std::string_view text);
 /// "1 row", "12,582 rows"; `plural` is needed only where it is not `noun` + "s".
 std::string count_of(uint64_t count, std::string_view noun, std::string_view plural = {});
 
+/// "0:07", "1:02:03".
+std::string format_duration(double seconds);
+
+/// A label or an id as one cell of a tab-separated line.
+std::string tsv_cell(std::string_view text);
+
 /// "122M", "40.3G", "330G": powers of 1024.
 std::string format_bytes(uint64_t bytes);
 

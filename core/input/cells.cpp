@@ -79,6 +79,7 @@ std::string CellSplitter::cell(size_t index) const {
 bool CellSplitter::is_empty(size_t index) const { return trim(cells_[index].text).empty(); }
 
 std::string quote_cell(std::string_view text) {
+  if (text.find_first_of("=+-@") == 0 && !parse_number<double>(text)) return quote_cell(std::string("'").append(text));
   if (text.find_first_of(",;\"\t\r\n") == npos) return std::string(text);
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }

@@ -40,7 +40,7 @@ class CellSplitter {
   std::vector<Cell> cells_;
 };
 
-/// The cell as CSV wants it: in quotes if it needs them.
+/// The cell as CSV wants it: in quotes if it needs them, and after an apostrophe if a spreadsheet would run it.
 std::string quote_cell(std::string_view text);
 
 }  // namespace dyad

@@ -30,6 +30,9 @@ std::vector<uint32_t> sort_and_renumber(std::vector<Item>& items) {
 /// Numbers terms and labels as they come, and puts them in order at the end.
 class CorpusBuilder {
  public:
+  uint64_t empty_rows = 0;
+  uint64_t first_empty_line = 0;
+
   void add(const TermBlock& block) {
     for (size_t index = 0; index < block.records.size(); ++index) {
       const std::string_view label = block.records[index].label;
@@ -41,6 +44,7 @@ class CorpusBuilder {
         rows_.add(term, entry.value);
       }
       rows_.end_row();
+      if (block.row(index).empty() && empty_rows++ == 0) first_empty_line = block.records[index].line;
     }
   }
 
@@ -93,6 +97,10 @@ Corpus read_corpus(const ReadRequest& request, const Options& terms, const Obser
   RecordSource source(request);
   CorpusBuilder builder;
   read_blocks(source, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
+  if (builder.empty_rows > 0) {
+    observer.warn(fmt::format("{}: {} with a label but no term, the first on line {}", source.name(),
+                              count_of(builder.empty_rows, "row"), builder.first_empty_line));
+  }
   Corpus corpus = std::move(builder).build();
   corpus.schema.content = source.layout().content();
   corpus.schema.terms = terms;
@@ -103,6 +111,9 @@ Corpus read_corpus(const ReadRequest& request, const Options& terms, const Obser
   observer.note(fmt::format("read {} as {}: {}, {}, {}", source.name(), source.layout().describe(),
                             count_of(data.size(), "row"), count_of(data.class_count, "class", "classes"),
                             count_of(data.term_count(), "term")));
+  if (data.size() >= 10 && data.class_count > 0.95 * static_cast<double>(data.size())) {
+    observer.warn(source.name() + ": nearly every row has a label of its own; is the label in the right column?");
+  }
   if (feature_zero_is_row_id(corpus)) {
     observer.warn(
         fmt::format("{}: feature 0 differs on every row; if it is a row id, give --drop-feature-zero", source.name()));

@@ -15,6 +15,8 @@ constexpr size_t block_bytes = size_t{1} << 17;
 
 uint64_t count_lines(std::string_view text) { return std::count(text.begin(), text.end(), '\n'); }
 
+bool is_quoted(std::string_view cell) { return cell.size() >= 2 && cell.front() == '"' && cell.back() == '"'; }
+
 size_t filled_width(const CellSplitter& cells) {
   size_t width = cells.size();
   while (width > 0 && cells.is_empty(width - 1)) --width;
@@ -104,7 +106,9 @@ void RecordSource::split_lines(RecordBlock& block) const {
       if (!content.starts_with('#')) add_record({number, parts.labels, parts.features, {}}, block);
     } else if (line.find('\t') != std::string_view::npos) {
       const std::string_view label = trim(take_until(line, '\t'));
-      add_record({number, label, trim(line), {}}, block);
+      // Some programs quote every cell. A quote round the label alone is part of it.
+      const bool is_all_quoted = is_quoted(label) && is_quoted(trim(line));
+      add_record({number, is_all_quoted ? trim(label.substr(1, label.size() - 2)) : label, trim(line), {}}, block);
     } else if (predicting) {
       add_record({number, {}, content, {}}, block);
     } else {

@@ -113,4 +113,14 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
   for (const std::string& warning : source.finish(counts)) observer.warn(warning);
 }
 
+SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
+  SparseBuilder<float> all;
+  read_blocks(source, terms, {}, [&](const TermBlock& block) {
+    return [&all, rows = block.to_rows(vocabulary)] {
+      for (size_t row = 0; row < rows.size(); ++row) all.add_row(rows[row]);
+    };
+  });
+  return std::move(all).build(vocabulary.size());
+}
+
 }  // namespace dyad

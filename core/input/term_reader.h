@@ -38,4 +38,7 @@ using InOrder = std::function<void()>;
 void read_blocks(RecordSource& source, const Options& terms, const Observer& observer,
                  const std::function<InOrder(const TermBlock&)>& work);
 
+/// All rows of a file, in the columns of a vocabulary.
+SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary);
+
 }  // namespace dyad

@@ -72,4 +72,10 @@ void write_file(const std::string& path, std::string_view content) {
   file.commit();
 }
 
+bool write_file_if_changed(const std::string& path, std::string_view content) {
+  if (std::filesystem::is_regular_file(path) && read_file(path) == content) return false;
+  write_file(path, content);
+  return true;
+}
+
 }  // namespace dyad

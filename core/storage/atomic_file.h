@@ -31,4 +31,7 @@ class AtomicFile {
 
 void write_file(const std::string& path, std::string_view content);
 
+/// Leaves alone a file that has this content already. True if it wrote.
+bool write_file_if_changed(const std::string& path, std::string_view content);
+
 }  // namespace dyad

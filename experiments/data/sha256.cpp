@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/base/error.h"
-#include "core/input/byte_source.h"
+#include "core/storage/descriptor.h"
 
 namespace dyad {
 
@@ -29,10 +29,11 @@ std::string sha256_of(std::string_view bytes) {
   return hash.finish();
 }
 
-std::string sha256_of_content(const std::string& path) {
-  ByteSource source(path);
+std::string sha256_of_file(const std::string& path) {
+  const Descriptor file = Descriptor::for_reading(path);
   Sha256 hash;
-  for (std::string piece; source.append_to(piece, size_t{1} << 18); piece.clear()) hash.add(piece);
+  std::string buffer(size_t{1} << 18, '\0');
+  while (const size_t size = file.read_some(buffer.data(), buffer.size())) hash.add({buffer.data(), size});
   return hash.finish();
 }
 

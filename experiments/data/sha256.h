@@ -21,7 +21,6 @@ class Sha256 {
 
 std::string sha256_of(std::string_view bytes);
 
-/// Of the file's content after decompression, so that packing a file differently does not make it other data.
-std::string sha256_of_content(const std::string& path);
+std::string sha256_of_file(const std::string& path);
 
 }  // namespace dyad

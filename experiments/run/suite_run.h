@@ -1,12 +1,37 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include "core/base/observer.h"
 
 namespace dyad {
 
-/// Runs every method of a suite on every data set, and returns the table that it also writes.
-std::string run_suite(const std::string& path, const std::string& out, const Observer& observer);
+struct RunRequest {
+  std::string suite;
+  /// Empty for out/<the suite's name>.
+  std::string out;
+  /// Names of methods and data sets. If any of a kind is named, the others of that kind are not run.
+  std::vector<std::string> only;
+  bool retry_failures = false;
+  std::filesystem::path dyad_program;
+};
+
+struct RunResult {
+  std::filesystem::path folder;
+  std::string table;
+  /// Trials that crashed or had bad data, now or in an earlier run.
+  size_t faults = 0;
+};
+
+/// Runs the trials that have no record yet, and writes the tables.
+RunResult run_suite(const RunRequest& request, const Observer& observer);
+
+/// One line for each trial, saying whether it is done. Writes and fetches nothing.
+std::vector<std::string> list_trials(const RunRequest& request, const Observer& observer);
+
+/// The file in a result folder that says where its suite is, for `dyad verify`. It is not published.
+inline const std::string suite_pointer = ".suite";
 
 }  // namespace dyad

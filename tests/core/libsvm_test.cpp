@@ -29,7 +29,7 @@ TEST(Libsvm, ColumnsFollowTheIdsInUse) {
 TEST(Libsvm, ReadsTheUsualDialects) {
   const Read read = read_text("# made by hand\n1 2:1 # note\n1 qid:4 2:1\n\n+1 2:1e-1\n1\t2:+1.\t \r\n1\n");
   EXPECT_EQ(read.rows(), (Lines{"1 2:1", "1 2:1", "1 2:0.1", "1 2:1", "1"}));
-  EXPECT_EQ(read.warnings, "");
+  EXPECT_HAS(read.warnings, "1 row with a label but no term, the first on line 7");
 }
 
 TEST(Libsvm, BadFeaturesNameFileLineAndCause) {

@@ -46,6 +46,15 @@ TEST(Text, LabelsAreTrimmedAndQuotesAreText) {
             (Lines{"tea green:1", "NA leaf:1 x:1", "null leaf:2"}));
 }
 
+TEST(Text, QuotesRoundEveryCellAreNoPartOfTheLabel) {
+  EXPECT_EQ(read_text("\"tea\"\t\"green\"\n\"x\"\tleaf").rows(), (Lines{"tea green:1", "\"x\" leaf:1"}));
+}
+
+TEST(Text, SwappedColumnsGetAWarning) {
+  EXPECT_HAS(read_text(topic_rows(20, 1, 1)).warnings, "is the label in the right column?");
+  EXPECT_EQ(read_text(topic_rows(20, 2, 1)).warnings, "");
+}
+
 TEST(Text, ALineWithoutATabIsAnError) { EXPECT_ERROR(read_text("tea\tgreen leaf\n\nnotab\n"), "data: line 3: "); }
 
 TEST(Text, FilesThatHoldNoRowsAreErrors) {

@@ -1,4 +1,4 @@
-#include "experiments/run/process.h"
+#include "experiments/process/process.h"
 
 #include <gtest/gtest.h>
 

@@ -71,14 +71,9 @@ Classifier train_on(std::string_view content, std::string_view method, const Set
 
 SparseRows rows_for(const Classifier& classifier, std::string_view content) {
   const Folder folder;
-  SparseBuilder<float> all;
-  classifier.read(folder.write("data", content), Options(layout_option_specs()), Purpose::predict, {},
-                  [&](const RecordBlock& /*block*/, const SparseRows& rows) {
-                    return [&all, rows] {
-                      for (size_t row = 0; row < rows.size(); ++row) all.add_row(rows[row]);
-                    };
-                  });
-  return std::move(all).build(classifier.schema.vocabulary.size());
+  RecordSource source(
+      classifier.request_for(folder.write("data", content), Options(layout_option_specs()), Purpose::predict));
+  return read_rows(source, classifier.schema.terms, classifier.schema.vocabulary);
 }
 
 std::vector<std::string> answers_for(const Classifier& classifier, std::string_view content) {

@@ -14,17 +14,6 @@ namespace dyad::testing {
 
 namespace fs = std::filesystem;
 
-Folder::Folder() {
-  std::string name = fs::temp_directory_path() / "dyad-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail_system("create", name);
-  path_ = name;
-}
-
-Folder::~Folder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 std::string Folder::write(const std::string& name, std::string_view content) const {
   fs::create_directories((path_ / name).parent_path());
   fs::remove(path_ / name);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "experiments/process/temporary_folder.h"
+
 namespace dyad::testing {
 
 struct Output {
@@ -17,11 +19,6 @@ struct Output {
 /// A temporary folder, removed with its content.
 class Folder {
  public:
-  Folder();
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder();
-
   std::string operator/(const std::string& name) const { return path_ / name; }
   /// Returns the file's path.
   std::string write(const std::string& name, std::string_view content) const;
@@ -35,7 +32,8 @@ class Folder {
   std::string output_of(const std::string& command) const;
 
  private:
-  std::filesystem::path path_;
+  TemporaryFolder owner_;
+  const std::filesystem::path& path_ = owner_.path();
 };
 
 /// A file of the source tree.

@@ -1,4 +1,4 @@
-#include "experiments/run/supervisor.h"
+#include "experiments/process/supervisor.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -16,8 +16,8 @@
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
 #include "core/storage/descriptor.h"
-#include "experiments/run/process.h"
-#include "experiments/run/process_tree.h"
+#include "experiments/process/process.h"
+#include "experiments/process/process_tree.h"
 
 namespace dyad {
 namespace {
@@ -109,8 +109,11 @@ double seconds_of(const timeval& time) {
 }  // namespace
 
 int supervise(std::vector<std::string> words) {
-  if (words.size() < 4) fail("{} is for the harness alone", supervisor_command);
+  if (words.size() < 6) fail("{} is for the harness alone", supervisor_command);
   const Limits limits{parse_number<double>(words[0]).value_or(0), parse_number<uint64_t>(words[1]).value_or(0)};
+  if (chdir(words[3].c_str()) != 0) fail_system("enter", words[3]);
+  for (const char* name : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"})
+    setenv(name, words[4].c_str(), 1);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);
   sigset_t watched;
@@ -121,7 +124,7 @@ int supervise(std::vector<std::string> words) {
 
   ProcessResult result;
   const Stopwatch clock;
-  const pid_t child = start({words.begin() + 3, words.end()}, words[2], limits);
+  const pid_t child = start({words.begin() + 5, words.end()}, words[2], limits);
   if (child < 0) result = {Ending::not_started, errno};
   const bool is_wanted = child < 0 || watch(child, limits, signals.number(), clock, result);
   result.wall_seconds = clock.seconds();

@@ -1,4 +1,4 @@
-#include "experiments/run/process_tree.h"
+#include "experiments/process/process_tree.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

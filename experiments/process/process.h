@@ -34,6 +34,9 @@ struct ProcessRequest {
   /// Takes its stdout and stderr.
   std::filesystem::path log;
   Limits limits = {};
+  std::filesystem::path folder = ".";
+  /// Passed on to OpenMP, BLAS and Rayon, which would otherwise take every core.
+  uint64_t threads = 1;
 };
 
 /// Runs a program under a supervisor, which `dyad_program` provides, and waits for it. `tick` is called a few times

@@ -1,4 +1,4 @@
-#include "experiments/run/process.h"
+#include "experiments/process/process.h"
 
 #include <poll.h>
 #include <spawn.h>
@@ -12,7 +12,7 @@
 
 #include "core/base/error.h"
 #include "core/storage/descriptor.h"
-#include "experiments/run/supervisor.h"
+#include "experiments/process/supervisor.h"
 
 namespace dyad {
 namespace {
@@ -64,8 +64,13 @@ class Supervisor {
 
 ProcessResult run_measured(const std::filesystem::path& dyad_program, const ProcessRequest& request,
                            const std::function<void()>& tick) {
-  std::vector<std::string> words = {dyad_program, supervisor_command, fmt::format("{}", request.limits.seconds),
-                                    std::to_string(request.limits.memory_bytes), request.log};
+  std::vector<std::string> words = {dyad_program,
+                                    supervisor_command,
+                                    fmt::format("{}", request.limits.seconds),
+                                    std::to_string(request.limits.memory_bytes),
+                                    absolute(request.log),
+                                    request.folder,
+                                    std::to_string(request.threads)};
   words.insert(words.end(), request.arguments.begin(), request.arguments.end());
   const Supervisor supervisor(std::move(words));
   for (pollfd waiting{supervisor.line().number(), POLLIN, 0}; poll(&waiting, 1, 200) <= 0;) {

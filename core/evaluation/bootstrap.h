@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/evaluation/measures.h"
+
+namespace dyad {
+
+/// The measures on resamples of the rows. The resamples depend only on the number of rows, so those of two methods
+/// on one test set are paired.
+std::vector<Measures> bootstrap(std::span<const uint32_t> truths, std::span<const uint32_t> answers, size_t resamples);
+
+/// Whether the 95% percentile interval of the paired differences lies wholly above 0.
+bool is_significantly_ahead(std::span<const double> leader, std::span<const double> other);
+
+}  // namespace dyad

@@ -1,0 +1,21 @@
+#include "experiments/data/dataset_spec.h"
+
+#include "core/input/read_options.h"
+
+namespace dyad {
+
+Options reader_options() {
+  std::vector<OptionSpec> specs = layout_option_specs();
+  for (OptionSpec& spec : term_option_specs()) specs.push_back(std::move(spec));
+  return Options(std::move(specs));
+}
+
+Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs) {
+  Settings among;
+  for (const OptionSpec& spec : specs) {
+    if (const auto found = settings.find(spec.name); found != settings.end()) among.insert(*found);
+  }
+  return among;
+}
+
+}  // namespace dyad

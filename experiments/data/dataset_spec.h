@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/base/options.h"
+#include "experiments/toml_node.h"
+
+namespace dyad {
+
+struct DataFile {
+  std::filesystem::path path;
+  /// These may be empty, or 0, for not known.
+  std::string sha256 = {};
+  std::string url = {};
+  uint64_t rows = 0;
+};
+
+/// An entry of the catalogue, or the files that a suite names.
+struct DatasetSpec {
+  std::string name;
+  std::string display;
+  /// By part: train, test and perhaps heldout.
+  std::map<std::string, DataFile> files;
+  Settings reader;
+  bool synthetic = false;
+
+  bool is_catalogued = false;
+  std::string task;
+  std::string source;
+  std::string credit;
+  std::string licence;
+  /// The name of the code that makes the files, if any does.
+  std::string recipe;
+  uint64_t classes = 0;
+};
+
+/// The layout and the term options together, as a `reader` table may give them.
+Options reader_options();
+
+/// Those of `settings` that `specs` names.
+Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs);
+
+}  // namespace dyad

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/observer.h"
+#include "experiments/data/dataset_spec.h"
+
+namespace dyad {
+
+/// Fetches file.url over HTTP or HTTPS, trying again after a passing fault. The file appears only if it is whole
+/// and has the right checksum.
+void download(const DataFile& file, const Observer& observer);
+
+}  // namespace dyad

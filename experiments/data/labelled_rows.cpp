@@ -1,0 +1,45 @@
+#include "experiments/data/labelled_rows.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/input/term_reader.h"
+
+namespace dyad {
+namespace {
+
+void check_shape(const DataFile& file, uint64_t expected, uint64_t found, std::string_view what) {
+  if (expected != 0 && found != expected) {
+    fail("{}: it has {} {}, but the catalogue says {}", file.path.native(), found, what, expected);
+  }
+}
+
+}  // namespace
+
+LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, const Observer& observer) {
+  const DataFile& file = dataset.files.at(part);
+  RecordSource source(
+      {file.path, Options(layout_option_specs(), settings_among(dataset.reader, layout_option_specs()))});
+  LabelledRows read{source.layout().content(), {}};
+  // The terms are parsed though not kept, so that a fault is named at its line in the user's own file.
+  read_blocks(source, Options(term_option_specs()), {.warn = observer.warn}, [&](const TermBlock& block) {
+    return [&] {
+      for (const InputRecord& record : block.records) {
+        LabelledRow row{tsv_cell(record.label), std::string(record.body), record.line};
+        std::replace_if(row.body.begin(), row.body.end(), is_blank, ' ');
+        read.rows.push_back(std::move(row));
+      }
+    };
+  });
+  check_shape(file, file.rows, read.rows.size(), "rows");
+  if (part == "train" && dataset.classes > 0) {
+    std::unordered_set<std::string_view> classes;
+    for (const LabelledRow& row : read.rows) classes.insert(row.label);
+    check_shape(file, dataset.classes, classes.size(), "classes");
+  }
+  return read;
+}
+
+}  // namespace dyad

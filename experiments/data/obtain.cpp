@@ -1,0 +1,71 @@
+#include "experiments/data/obtain.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/storage/atomic_file.h"
+#include "experiments/data/download.h"
+#include "experiments/data/sha256.h"
+#include "experiments/data/wordnet.h"
+
+namespace dyad {
+namespace {
+
+void follow_recipe(const DatasetSpec& dataset, const Observer& observer) {
+  if (dataset.recipe != "wordnet" && dataset.recipe != "wordnet-small") fail("there is no recipe '{}'", dataset.recipe);
+  if (!exists(wordnet_folder() / "data.noun")) {
+    throw MissingData(
+        fmt::format("{} is made from WordNet 3.0: install Debian's wordnet-base, or set WNSEARCHDIR", dataset.name));
+  }
+  observer.note(fmt::format("making {} in {}", dataset.name, dataset.files.at("train").path.parent_path().native()));
+  for (const auto& [part, rows] : make_wordnet(wordnet_folder(), dataset.recipe == "wordnet-small")) {
+    const DataFile& file = dataset.files.at(part);
+    if (sha256_of(rows) != file.sha256) throw MissingData("the installed WordNet is not that of wordnet-base 1:3.0");
+    create_directories(file.path.parent_path());
+    write_file(file.path, rows);
+  }
+}
+
+}  // namespace
+
+bool is_present(const DatasetSpec& dataset) {
+  return std::all_of(dataset.files.begin(), dataset.files.end(),
+                     [](const auto& part) { return exists(part.second.path); });
+}
+
+void obtain(const DatasetSpec& dataset, const Observer& observer) {
+  if (!is_present(dataset) && !dataset.recipe.empty()) follow_recipe(dataset, observer);
+  std::vector<std::string> by_hand;
+  for (const auto& [part, file] : dataset.files) {
+    if (exists(file.path)) continue;
+    if (!dataset.is_catalogued) throw MissingData(fmt::format("there is no file {}", file.path.native()));
+    if (file.url.empty()) {
+      by_hand.push_back(file.path.filename());
+      continue;
+    }
+    create_directories(file.path.parent_path());
+    try {
+      download(file, observer);
+    } catch (const Error& error) {
+      throw MissingData(fmt::format("{}; you can fetch it by hand, as {}", error.what(), file.path.native()));
+    }
+  }
+  if (by_hand.empty()) return;
+  throw MissingData(fmt::format("{} must be fetched by hand: put {} in {}. Source: {}", dataset.name,
+                                join(by_hand, " and "), dataset.files.at("train").path.parent_path().native(),
+                                dataset.source));
+}
+
+Settings checksums_of(const DatasetSpec& dataset) {
+  Settings checksums;
+  for (const auto& [part, file] : dataset.files) {
+    const std::string& found = checksums[part] = sha256_of_file(file.path);
+    if (!file.sha256.empty() && found != file.sha256) {
+      fail("{}: its SHA-256 is {}, but the catalogue has {}; remove the file and get it again", file.path.native(),
+           found, file.sha256);
+    }
+  }
+  return checksums;
+}
+
+}  // namespace dyad

@@ -1,0 +1,132 @@
+#include "experiments/report/summary.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/evaluation/bootstrap.h"
+#include "experiments/trial/scoring.h"
+
+namespace dyad {
+namespace {
+
+using Seeds = std::span<const Record>;
+
+std::string short_failure(const Record& record) {
+  const std::string state = record["status"];
+  if (state == status::over_time) return fmt::format("over {:g} s", record["limits"].value("seconds", 0.0));
+  if (state == status::over_memory) return "over " + format_bytes(record["limits"]["memory_bytes"]);
+  if (state == status::too_large) return "needs " + format_bytes(record["bytes_needed"]);
+  return replace_all(state, "_", " ");
+}
+
+std::optional<Figure> average(Seeds seeds, const std::string& name) {
+  std::vector<double> values;
+  for (const Record& record : seeds) {
+    if (!record.contains(name) || !record[name].is_number()) return std::nullopt;
+    values.push_back(record[name]);
+  }
+  const auto count = static_cast<double>(values.size());
+  Figure figure{std::accumulate(values.begin(), values.end(), 0.0) / count, {}};
+  double squares = 0;
+  for (const double value : values) squares += (value - figure.mean) * (value - figure.mean);
+  if (count > 1) figure.deviation = std::sqrt(squares / (count - 1));
+  return figure;
+}
+
+Summary summary_of(Seeds seeds) {
+  const auto failed = std::find_if_not(seeds.begin(), seeds.end(), is_ok);
+  const Record& record = failed == seeds.end() ? seeds[0] : *failed;
+  const Json& cell = record["cell"];
+  Settings chosen;
+  if (const Json::json_pointer place("/selection/chosen"); record.contains(place)) {
+    for (const auto& item : record[place].items())
+      chosen[item.key()] = item.value().is_string() ? item.value() : Json(item.value().dump());
+  }
+  Summary summary{cell["dataset"],
+                  cell["method"],
+                  cell["synthetic"],
+                  seeds.size(),
+                  record["threads"],
+                  record["provenance"]["cpu"],
+                  describe(chosen),
+                  record["status"],
+                  "",
+                  record["reason"],
+                  {}};
+  if (!is_ok(record)) {
+    summary.failure = short_failure(record);
+    return summary;
+  }
+  for (const std::string& name : figure_names()) {
+    if (const auto figure = average(seeds, name)) summary.figures[name] = *figure;
+  }
+  return summary;
+}
+
+std::vector<double> mean_resamples(Seeds seeds, const std::string& measure) {
+  std::vector<double> sums;
+  for (const Record& record : seeds) {
+    const std::vector<double> values = decode_resamples(record["resamples"][measure].get_ref<const std::string&>());
+    sums.resize(std::max(sums.size(), values.size()));
+    std::transform(values.begin(), values.end(), sums.begin(), sums.begin(), std::plus());
+  }
+  for (double& sum : sums) sum /= static_cast<double>(seeds.size());
+  return sums;
+}
+
+void mark_leaders(std::vector<Summary>& summaries, const std::vector<Seeds>& seeds, const std::string& measure) {
+  std::map<std::string, size_t> best;
+  for (size_t row = 0; row < summaries.size(); ++row) {
+    if (!summaries[row].figures.contains(measure)) continue;
+    size_t& leader = best.emplace(summaries[row].dataset, row).first->second;
+    if (summaries[row].figures[measure].mean > summaries[leader].figures[measure].mean) leader = row;
+  }
+  for (size_t row = 0; row < summaries.size(); ++row) {
+    if (!summaries[row].figures.contains(measure)) continue;
+    summaries[row].figures[measure].is_leading = !is_significantly_ahead(
+        mean_resamples(seeds[best[summaries[row].dataset]], measure), mean_resamples(seeds[row], measure));
+  }
+}
+
+}  // namespace
+
+const std::vector<std::string>& figure_names() {
+  static const std::vector<std::string> names = {
+      "train_seconds", "predict_seconds",   "total_seconds",  "peak_bytes",    "model_bytes",       "accuracy",
+      "macro_f1",      "macro_f1_harmonic", "top_5_accuracy", "rare_accuracy", "middling_accuracy", "common_accuracy"};
+  return names;
+}
+
+std::vector<Record> load_results(const std::filesystem::path& folder) {
+  std::vector<Record> records;
+  for (const auto& path : record_files(folder / "records")) {
+    records.push_back(load_record(path));
+    if (!records.back().contains("cell")) fail("{}: this is a trial on held-out rows, not a result", path.native());
+  }
+  if (records.empty()) fail("{}: there are no records", (folder / "records").native());
+  const auto place = [](const Record& record) {
+    const Json& cell = record["cell"];
+    return std::tie(cell["suite"], cell["dataset_place"], cell["dataset"], cell["method_place"], cell["method"],
+                    record["seed"]);
+  };
+  std::stable_sort(records.begin(), records.end(),
+                   [&](const Record& a, const Record& b) { return place(a) < place(b); });
+  return records;
+}
+
+std::vector<Summary> summarise(const std::vector<Record>& results) {
+  std::vector<Seeds> seeds;
+  std::vector<Summary> summaries;
+  for (auto begin = results.begin(); begin != results.end();) {
+    const auto end =
+        std::find_if(begin, results.end(), [&](const Record& record) { return record["cell"] != (*begin)["cell"]; });
+    summaries.push_back(summary_of(seeds.emplace_back(begin, end)));
+    begin = end;
+  }
+  for (const char* measure : {"accuracy", "macro_f1", "macro_f1_harmonic"}) mark_leaders(summaries, seeds, measure);
+  return summaries;
+}
+
+}  // namespace dyad

@@ -1,0 +1,101 @@
+#include "experiments/run/result_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/storage/atomic_file.h"
+#include "experiments/data/sha256.h"
+#include "experiments/process/interrupts.h"
+
+namespace dyad {
+
+namespace fs = std::filesystem;
+
+ResultFolder::ResultFolder(const fs::path& folder, bool read_only, const Observer& observer)
+    : folder_(absolute(folder)) {
+  if (!read_only) {
+    lock(observer);
+    remove_all(work_folder());
+  }
+  for (const std::string part : {"records", "selection", "superseded"}) {
+    for (const fs::path& path : record_files(folder_ / part)) {
+      try {
+        Record record = load_record(path);
+        if (part == "records") suite_of_unsaved_[path] = record.value(Json::json_pointer("/cell/suite"), "");
+        const std::string key = record["key"];
+        by_key_.emplace(key, std::move(record));
+      } catch (const Error& error) {
+        observer.warn(fmt::format("{}; it is set aside", error.what()));
+        if (!read_only) rename(path, fs::path(path) += ".unusable");
+      }
+    }
+  }
+}
+
+void ResultFolder::lock(const Observer& observer) {
+  create_directories(folder_);
+  const std::string path = folder_ / ".lock";
+  lock_ = Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path);
+  if (lock_.number() < 0) fail_system("write", path);
+  // Taking turns also keeps two runs from spoiling each other's timings.
+  for (bool told = false; flock(lock_.number(), LOCK_EX | LOCK_NB) != 0; told = true) {
+    if (errno != EWOULDBLOCK) fail_system("lock", path);
+    if (!told) observer.note("waiting for another run on " + folder_.native());
+    throw_if_interrupted();
+    usleep(100'000);
+  }
+}
+
+const Record* ResultFolder::find(const Trial& trial) const {
+  const auto [begin, end] = by_key_.equal_range(trial.key());
+  const Record* found = nullptr;
+  for (auto entry = begin; entry != end; ++entry) {
+    if (!still_holds(entry->second, trial.limits) || (retrying_ && !is_ok(entry->second))) continue;
+    if (found == nullptr || (is_ok(entry->second) && !is_ok(*found))) found = &entry->second;
+  }
+  return found;
+}
+
+void ResultFolder::save(const fs::path& path, const Record& record) {
+  create_directories(path.parent_path());
+  if (write_file_if_changed(path, json_text(record))) by_key_.emplace(record["key"], record);
+}
+
+void ResultFolder::save_selection(const Record& record) {
+  save(folder_ / "selection" / (record["key"].get<std::string>() + ".json"), record);
+}
+
+void ResultFolder::save_result(const Record& record) {
+  const Json& cell = record["cell"];
+  const fs::path path = folder_ / "records" / file_name_for(cell["dataset"]) / file_name_for(cell["method"]) /
+                        fmt::format("seed-{}.json", record["seed"].dump());
+  if (exists(path) && load_record(path)["key"] != record["key"]) retire(path);
+  save(path, record);
+  suite_of_unsaved_.erase(path);
+}
+
+void ResultFolder::retire(const fs::path& path) {
+  create_directories(folder_ / "superseded");
+  rename(path, folder_ / "superseded" / (sha256_of_file(path).substr(0, 24) + ".json"));
+}
+
+void ResultFolder::retire_others(const std::string& suite) {
+  for (const auto& [path, owner] : suite_of_unsaved_) {
+    if (owner != suite) continue;
+    retire(path);
+    for (fs::path above = path.parent_path(); fs::is_empty(above); above = above.parent_path()) remove(above);
+  }
+}
+
+std::string file_name_for(const std::string& name) {
+  std::string safe = ascii_lower(name.substr(0, 60));
+  std::replace_if(
+      safe.begin(), safe.end(), [](char c) { return !is_digit(c) && (c < 'a' || c > 'z') && c != '-' && c != '_'; },
+      '-');
+  return safe == name ? name : fmt::format("{}-{}", safe, sha256_of(name).substr(0, 6));
+}
+
+}  // namespace dyad

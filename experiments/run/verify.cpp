@@ -1,0 +1,102 @@
+#include "experiments/run/verify.h"
+
+#include "experiments/data/catalogue.h"
+#include "experiments/data/obtain.h"
+#include "experiments/process/interrupts.h"
+#include "experiments/report/summary.h"
+#include "experiments/run/suite_run.h"
+#include "experiments/trial/fit.h"
+#include "experiments/trial/provenance.h"
+
+namespace dyad {
+namespace {
+
+namespace fs = std::filesystem;
+
+Settings settings_of(const Json& object) {
+  Settings settings;
+  for (const auto& item : object.items())
+    settings[item.key()] = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+  return settings;
+}
+
+DatasetSpec dataset_of(const Record& record, const Suite& suite) {
+  const auto found = std::find_if(suite.datasets.begin(), suite.datasets.end(),
+                                  [&](const DatasetSpec& each) { return each.display == record["cell"]["dataset"]; });
+  DatasetSpec dataset = found != suite.datasets.end() ? *found : find_in_catalogue(record["dataset"]);
+  dataset.reader = settings_of(record["reader"]);
+  return dataset;
+}
+
+MethodSpec method_of(const Record& record, const Suite& suite) {
+  for (const MethodSpec& method : suite.methods) {
+    if (method.display == record["cell"]["method"] && method.name == record["method"]) return method;
+  }
+  return known_method(record["method"]);
+}
+
+Record run_again(const Record& record, const Suite& suite, const Executor& executor, const Observer& observer) {
+  const DatasetSpec dataset = dataset_of(record, suite);
+  const MethodSpec method = method_of(record, suite);
+  obtain(dataset, observer);
+  const auto version = method_version(method, executor.dyad_program);
+  if (!version) fail("it is not installed");
+  const Trial trial{&method,
+                    *version,
+                    checksums_of(dataset),
+                    reader_options().with(dataset.reader),
+                    method.options.with(settings_of(record["options"])),
+                    {},
+                    record["seed"],
+                    record["threads"],
+                    {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
+  const TemporaryFolder scratch;
+  Workbench workbench(dataset, scratch.path(), observer);
+  return Fit(trial, workbench, executor).test(trial);
+}
+
+std::vector<std::string> differences(const Record& stored, const Record& fresh) {
+  if (!is_ok(fresh))
+    return {fmt::format("status was ok and is {}: {}", fresh.value("status", ""), fresh.value("reason", ""))};
+  std::vector<std::string> found;
+  for (const char* name : {"data_sha256", "rows", "accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy",
+                           "rare_accuracy", "middling_accuracy", "common_accuracy", "predictions_sha256"}) {
+    const Json before = stored.value(name, Json());
+    if (before != fresh[name])
+      found.push_back(fmt::format("{} was {} and is {}", name, before.dump(), fresh[name].dump()));
+  }
+  if (!found.empty() && stored["method_version"] != fresh["method_version"])
+    found.emplace_back("the method's version has changed");
+  return found;
+}
+
+}  // namespace
+
+Verification verify_results(const fs::path& folder, std::string suite_path, const fs::path& dyad_program,
+                            const Observer& observer, const std::function<void(const std::string&)>& report) {
+  std::vector<Record> records = load_results(folder);
+  std::erase_if(records, [](const Record& record) { return !is_ok(record); });
+  if (suite_path.empty() && exists(folder / suite_pointer) && fs::exists(read_file(folder / suite_pointer))) {
+    suite_path = read_file(folder / suite_pointer);
+  }
+  const Suite suite = suite_path.empty() ? Suite() : load_suite(suite_path);
+  const Executor executor{dyad_program, throw_if_interrupted};
+  Verification verification;
+  for (size_t index = 0; index < records.size(); ++index) {
+    const Record& record = records[index];
+    const std::string name = fmt::format("{} on {}, seed {}", record["cell"].value("method", ""),
+                                         record["cell"].value("dataset", ""), record["seed"].dump());
+    observer.note(fmt::format("[{}/{}] {}", index + 1, records.size(), name));
+    try {
+      const std::vector<std::string> found = differences(record, run_again(record, suite, executor, observer));
+      for (const std::string& difference : found) report(fmt::format("{}: {}", name, difference));
+      ++(found.empty() ? verification.same : verification.different);
+    } catch (const Error& error) {
+      report(fmt::format("{}: not checked: {}{}", name, error.what(), suite_path.empty() ? " (give --suite?)" : ""));
+      ++verification.unchecked;
+    }
+  }
+  return verification;
+}
+
+}  // namespace dyad

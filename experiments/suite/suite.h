@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/data/dataset_spec.h"
+#include "experiments/process/process.h"
+#include "experiments/suite/program.h"
+
+namespace dyad {
+
+inline constexpr size_t most_grid_points = 10'000;
+
+/// What a suite sets for all its methods, and a method may set for itself.
+struct Conditions {
+  std::vector<uint64_t> seeds = {1};
+  uint64_t threads = 1;
+  Limits limits;
+};
+
+struct MethodSpec {
+  std::string name;
+  std::string display;
+  /// Absent for a built-in method.
+  std::optional<Program> program;
+  /// The defaults with the fixed options applied.
+  Options options;
+  /// Every combination of the grid's values; one empty point if there is no grid.
+  std::vector<Settings> grid = {{}};
+  /// Term options that replace those of the data set.
+  Settings reader;
+  /// Empty for all.
+  std::vector<std::string> datasets;
+  Conditions conditions;
+};
+
+struct Selection {
+  std::string measure = "accuracy";
+  double heldout_share = 0.1;
+  /// 0 for a single held-out set.
+  uint32_t folds = 0;
+};
+
+struct Suite {
+  std::string name;
+  std::vector<DatasetSpec> datasets;
+  std::vector<MethodSpec> methods;
+  Selection selection;
+};
+
+/// Checks everything, so that a mistake is named with its line before any work.
+Suite load_suite(const std::string& path);
+
+/// A method that needs no definition in a suite, with its defaults.
+MethodSpec known_method(const std::string& name);
+
+}  // namespace dyad

@@ -1,0 +1,102 @@
+#include "experiments/trial/record.h"
+
+#include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/storage/descriptor.h"
+#include "experiments/trial/provenance.h"
+
+namespace dyad {
+namespace {
+
+Json json_of_limits(const Limits& limits) {
+  return {{"seconds", limits.seconds}, {"memory_bytes", limits.memory_bytes}};
+}
+
+/// What a method's own estimate is held against.
+uint64_t usable_memory(const Limits& limits) {
+  return limits.memory_bytes == 0 ? memory_limit() : std::min(limits.memory_bytes, memory_limit());
+}
+
+void check_fields(const Record& record) {
+  const auto require = [&](std::initializer_list<const char*> names, bool (Json::*has_type)() const noexcept) {
+    for (const char* name : names) {
+      const Json::json_pointer place(std::string("/") + name);
+      if (!record.contains(place) || !(record[place].*has_type)()) fail("'{}' is missing or of the wrong type", name);
+    }
+  };
+  require({"record_version"}, &Json::is_number_unsigned);
+  if (record["record_version"] > record_version) {
+    fail("it has version {}, and this Dyad reads up to version {}", record["record_version"].dump(), record_version);
+  }
+  require({"status", "reason", "key", "method", "method_version", "provenance/cpu"}, &Json::is_string);
+  require({"seed", "threads", "limits/seconds", "limits/memory_bytes"}, &Json::is_number);
+  require({"options", "reader", "data_sha256"}, &Json::is_object);
+  if (record.contains("cell")) {
+    require({"dataset", "cell/suite", "cell/dataset", "cell/method"}, &Json::is_string);
+    require({"cell/dataset_place", "cell/method_place"}, &Json::is_number);
+    require({"cell/synthetic"}, &Json::is_boolean);
+  }
+  if (record["status"] == status::too_large) require({"bytes_needed", "bytes_available"}, &Json::is_number);
+  if (!is_ok(record)) return;
+  require({"accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy", "train_seconds", "predict_seconds",
+           "total_seconds", "peak_bytes", "model_bytes", "train/wall_seconds", "predict/wall_seconds"},
+          &Json::is_number);
+  if (record.contains("cell"))
+    require({"resamples/accuracy", "resamples/macro_f1", "resamples/macro_f1_harmonic"}, &Json::is_string);
+}
+
+}  // namespace
+
+Record make_record(const Trial& trial, const std::string& state, const std::string& reason) {
+  Record record = {
+      {"record_version", record_version}, {"status", state}, {"reason", without_paths(reason)}, {"key", trial.key()}};
+  record.update(trial.identity());
+  record["limits"] = json_of_limits(trial.limits);
+  record["provenance"] = provenance();
+  if (state == status::too_large) record["bytes_available"] = usable_memory(trial.limits);
+  return record;
+}
+
+bool is_fault(const Record& record) {
+  return record["status"] == status::crashed || record["status"] == status::bad_data;
+}
+
+bool still_holds(const Record& record, const Limits& limits) {
+  if (is_ok(record)) {
+    const double longest = std::max(record["train"]["wall_seconds"], record["predict"]["wall_seconds"]);
+    return (limits.seconds == 0 || longest <= limits.seconds) &&
+           (limits.memory_bytes == 0 || record["peak_bytes"] <= limits.memory_bytes);
+  }
+  const Json& state = record["status"];
+  if (state == status::too_large) return record["bytes_available"] == usable_memory(limits);
+  if (state == status::over_time) return record["limits"]["seconds"] == limits.seconds;
+  if (state == status::over_memory) return record["limits"]["memory_bytes"] == limits.memory_bytes;
+  return record["limits"] == json_of_limits(limits);
+}
+
+Record load_record(const std::filesystem::path& path) {
+  const std::string content = read_file(path);
+  const auto refuse_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > 20) fail("it is nested too deeply");
+    return true;
+  };
+  try {
+    Record record = Json::parse(content, refuse_depth);
+    check_fields(record);
+    return record;
+  } catch (const std::exception& error) {
+    fail("{}: not a usable record: {}", path.native(), error.what());
+  }
+}
+
+std::vector<std::filesystem::path> record_files(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  if (!exists(folder)) return paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && entry.path().extension() == ".json") paths.push_back(entry.path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+}  // namespace dyad

@@ -1,0 +1,102 @@
+#include "experiments/trial/scoring.h"
+
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/data/dataset.h"
+#include "core/evaluation/bootstrap.h"
+#include "experiments/data/sha256.h"
+
+namespace dyad {
+namespace {
+
+constexpr size_t resamples = 1000;
+// Four hexadecimal digits a value keep a record small, however many test rows there are.
+constexpr double resample_scale = 0xffff;
+
+void parse_answers(std::string_view line, uint64_t number, const PreparedData& data, std::vector<uint32_t>& answers) {
+  answers.clear();
+  while (!line.empty() && answers.size() < 5) {
+    const std::string_view word = data.is_numbered ? take_token(line) : trim(take_until(line, '\t'));
+    if (word.empty()) continue;
+    // NumPy prints class 3 as 3.0.
+    const double label = data.is_numbered ? parse_number<double>(word).value_or(-1) : data.labels.find(word);
+    if (!(label >= 0 && label < static_cast<double>(data.labels.size()) && label == std::floor(label))) {
+      fail_at("predictions", number, "{} is no class of the training rows", excerpt(word));
+    }
+    answers.push_back(static_cast<uint32_t>(label));
+  }
+}
+
+Json accuracy_by_class_size(const PreparedData& data, const std::vector<uint32_t>& answers) {
+  std::array<Tally, 3> bands;
+  for (size_t row = 0; row < answers.size(); ++row) {
+    const uint32_t truth = data.truths[row];
+    const uint32_t size = truth < data.class_sizes.size() ? data.class_sizes[truth] : 0;
+    bands[size < middling_class_rows ? 0 : (size < common_class_rows ? 1 : 2)].add(truth, answers[row]);
+  }
+  Json measures;
+  for (size_t band = 0; band < bands.size(); ++band) {
+    const std::string name = std::array{"rare", "middling", "common"}[band];
+    measures[name + "_accuracy"] = bands[band].rows() == 0 ? Json() : Json(bands[band].measures().accuracy);
+    measures[name + "_rows"] = bands[band].rows();
+  }
+  return measures;
+}
+
+Json encode_resamples(const std::vector<Measures>& all) {
+  const auto encode = [&](double Measures::*measure) {
+    std::string digits;
+    for (const Measures& one : all) digits += fmt::format("{:04x}", std::lround(one.*measure * resample_scale));
+    return digits;
+  };
+  return {{"accuracy", encode(&Measures::accuracy)},
+          {"macro_f1", encode(&Measures::macro_f1)},
+          {"macro_f1_harmonic", encode(&Measures::macro_f1_harmonic)}};
+}
+
+}  // namespace
+
+Json score_predictions(std::string_view predictions, const PreparedData& data, bool resample) {
+  const size_t rows = data.truths.size();
+  const size_t lines = std::count(predictions.begin(), predictions.end(), '\n') +
+                       (predictions.empty() || predictions.back() == '\n' ? 0 : 1);
+  if (lines != rows) fail("it gave {} for {}", count_of(lines, "answer"), count_of(rows, "row"));
+
+  Tally tally;
+  Sha256 hash;
+  double in_top_5 = 0;
+  std::vector<uint32_t> best;
+  std::vector<uint32_t> answers;
+  for (size_t row = 0; row < rows; ++row) {
+    parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
+    best.push_back(answers.empty() ? no_id : answers[0]);
+    tally.add(data.truths[row], best.back());
+    in_top_5 += std::find(answers.begin(), answers.end(), data.truths[row]) != answers.end() ? 1 : 0;
+    for (const uint32_t answer : answers) hash.add(fmt::format("{}\t", data.labels[answer]));
+    hash.add("\n");
+  }
+  const Measures measures = tally.measures();
+  Json scored = {{"rows", rows},
+                 {"accuracy", measures.accuracy},
+                 {"macro_f1", measures.macro_f1},
+                 {"macro_f1_harmonic", measures.macro_f1_harmonic},
+                 {"top_5_accuracy", in_top_5 / static_cast<double>(rows)}};
+  scored.update(accuracy_by_class_size(data, best));
+  scored["predictions_sha256"] = hash.finish();
+  if (resample) scored["resamples"] = encode_resamples(bootstrap(data.truths, best, resamples));
+  return scored;
+}
+
+std::vector<double> decode_resamples(std::string_view encoded) {
+  std::vector<double> values;
+  for (; encoded.size() >= 4; encoded.remove_prefix(4)) {
+    unsigned value = 0;
+    std::from_chars(encoded.data(), encoded.data() + 4, value, 16);
+    values.push_back(value / resample_scale);
+  }
+  return values;
+}
+
+}  // namespace dyad

@@ -1,0 +1,42 @@
+#include "experiments/trial/trial.h"
+
+#include "core/input/read_options.h"
+#include "experiments/data/sha256.h"
+#include "experiments/trial/provenance.h"
+
+namespace dyad {
+
+Json Trial::identity() const {
+  Settings used;
+  for (const auto& [part, checksum] : checksums) {
+    const bool is_answered = (part == "test" && split.kind == Split::Kind::test) ||
+                             (part == "heldout" && split.kind == Split::Kind::heldout);
+    if (part == "train" || is_answered) used[part] = checksum;
+  }
+  return {{"method", method->name},
+          {"method_version", method_version},
+          {"options", json_of(options)},
+          {"data_sha256", used},
+          {"reader", json_of(reader)},
+          {"split", split.describe()},
+          {"seed", seed},
+          {"threads", threads}};
+}
+
+std::string Trial::key() const { return sha256_of(json_text(identity()) + cpu_model()).substr(0, 24); }
+
+Settings Trial::fit_options() const {
+  Settings settings = options.settings();
+  std::erase_if(settings, [&](const auto& setting) { return options.spec(setting.first).acts_at_prediction; });
+  return settings;
+}
+
+Options Trial::terms() const {
+  return Options(term_option_specs(), settings_among(reader.settings(), term_option_specs()));
+}
+
+Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method) {
+  return reader_options().with(dataset.reader).with(method.reader);
+}
+
+}  // namespace dyad

@@ -1,0 +1,115 @@
+#include "experiments/trial/workbench.h"
+
+#include <set>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/data/dataset.h"
+#include "core/data/splits.h"
+#include "experiments/trial/input_forms.h"
+
+namespace dyad {
+namespace {
+
+using RowList = std::vector<const LabelledRow*>;
+
+/// Whether each row is held out. Rows that came from one line stay together.
+std::vector<bool> held_out_rows(const std::vector<LabelledRow>& rows, const Split& split) {
+  std::map<std::string_view, uint32_t> numbers;
+  std::vector<uint32_t> line_labels;
+  std::vector<size_t> line_of;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (row == 0 || rows[row].line != rows[row - 1].line) {
+      line_labels.push_back(numbers.emplace(rows[row].label, numbers.size()).first->second);
+    }
+    line_of.push_back(line_labels.size() - 1);
+  }
+  std::vector<bool> lines;
+  if (split.kind == Split::Kind::share) {
+    lines = stratified_holdout(line_labels, numbers.size(), split.share, split.seed);
+  } else {
+    for (const uint32_t fold : stratified_folds(line_labels, numbers.size(), split.folds, split.seed)) {
+      lines.push_back(fold == split.fold);
+    }
+  }
+  std::vector<bool> held(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) held[row] = lines[line_of[row]];
+  return held;
+}
+
+void write_rows(const RowList& rows, Content content, bool with_labels, const std::filesystem::path& path) {
+  AtomicFile file(path);
+  for (const LabelledRow* row : rows) {
+    if (with_labels) file.write(row->label);
+    file.write(content == Content::text ? "\t" : " ");
+    file.write(row->body);
+    file.write("\n");
+  }
+  file.commit();
+}
+
+void number_labels(const RowList& train, const RowList& test, PreparedData& prepared) {
+  std::map<std::string_view, uint32_t> sizes;
+  for (const LabelledRow* row : train) ++sizes[row->label];
+  std::vector<std::string_view> labels;
+  for (const auto& [label, size] : sizes) {
+    labels.push_back(label);
+    prepared.class_sizes.push_back(size);
+  }
+  prepared.labels = StringTable::of(labels);
+  std::map<std::string_view, uint32_t> untrained;
+  for (const LabelledRow* row : test) {
+    const uint32_t label = prepared.labels.find(row->label);
+    prepared.truths.push_back(
+        label != no_id ? label : untrained.emplace(row->label, labels.size() + untrained.size()).first->second);
+  }
+}
+
+}  // namespace
+
+Workbench::Workbench(const DatasetSpec& dataset, std::filesystem::path folder, const Observer& observer)
+    : dataset_(dataset), folder_(std::move(folder)), observer_(observer) {}
+
+Workbench::~Workbench() {
+  std::error_code ignored;
+  remove_all(folder_, ignored);
+}
+
+const LabelledRows& Workbench::part(const std::string& name) {
+  if (!parts_.contains(name)) parts_[name] = read_part(dataset_, name, observer_);
+  return parts_[name];
+}
+
+PreparedData Workbench::write_native(const Split& split, const std::filesystem::path& stem) {
+  const LabelledRows& all = part("train");
+  const bool has_own_file = split.kind == Split::Kind::test || split.kind == Split::Kind::heldout;
+  const std::vector<bool> held = has_own_file ? std::vector<bool>(all.rows.size()) : held_out_rows(all.rows, split);
+  RowList train;
+  RowList test;
+  for (size_t row = 0; row < held.size(); ++row) (held[row] ? test : train).push_back(&all.rows[row]);
+  if (has_own_file) {
+    const std::string name = split.kind == Split::Kind::test ? "test" : "heldout";
+    if (part(name).content != all.content) fail("of the train and {} files, one is text and one is LIBSVM", name);
+    for (const LabelledRow& row : part(name).rows) test.push_back(&row);
+  }
+  if (train.empty() || test.empty())
+    fail("there are too few training rows for {}; give a 'heldout' file", split.describe());
+
+  PreparedData prepared;
+  prepared.content = all.content;
+  write_rows(train, all.content, true, prepared.train = stem.native() + "train");
+  write_rows(test, all.content, false, prepared.test = stem.native() + "test");
+  number_labels(train, test, prepared);
+  return prepared;
+}
+
+const PreparedData& Workbench::prepare(const Split& split, const std::string& form, const Options& terms) {
+  const std::string key = split.describe() + form + (form == native_form ? "" : describe(terms.settings()));
+  if (const auto found = prepared_.find(key); found != prepared_.end()) return found->second;
+  create_directories(folder_);
+  const PreparedData* native = form == native_form ? nullptr : &prepare(split, native_form, terms);
+  const std::filesystem::path stem = folder_ / fmt::format("{}-", prepared_.size());
+  return prepared_[key] = native == nullptr ? write_native(split, stem) : convert_rows(*native, form, terms, stem);
+}
+
+}  // namespace dyad

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/string_table.h"
+#include "experiments/data/labelled_rows.h"
+#include "experiments/trial/split.h"
+
+namespace dyad {
+
+/// The files of one split in one form, and the labels that only the harness sees.
+struct PreparedData {
+  std::filesystem::path train;
+  /// Holds no labels.
+  std::filesystem::path test;
+  Content content = Content::any;
+  /// Whether the files, and so the answers, have class numbers in place of labels.
+  bool is_numbered = false;
+  uint32_t features = 0;
+
+  /// The training labels, sorted; a class's number is its place here.
+  StringTable labels;
+  std::vector<uint32_t> class_sizes;
+  /// The test rows' classes. Those that were never trained are numbered on from the others.
+  std::vector<uint32_t> truths;
+};
+
+/// The form that the built-in methods read: label<TAB>text or LIBSVM, whichever the data is.
+inline const std::string native_form = "native";
+
+/// Writes a data set's rows as the methods want them, each form once. None of this is timed.
+class Workbench {
+ public:
+  /// The folder is the workbench's own, and goes with it.
+  Workbench(const DatasetSpec& dataset, std::filesystem::path folder, const Observer& observer);
+  Workbench(const Workbench&) = delete;
+  Workbench& operator=(const Workbench&) = delete;
+  ~Workbench();
+
+  /// `terms` says how text becomes counts, for the forms that need it.
+  const PreparedData& prepare(const Split& split, const std::string& form, const Options& terms);
+
+  const std::filesystem::path& folder() const { return folder_; }
+
+ private:
+  const LabelledRows& part(const std::string& name);
+  PreparedData write_native(const Split& split, const std::filesystem::path& stem);
+
+  const DatasetSpec& dataset_;
+  std::filesystem::path folder_;
+  const Observer& observer_;
+  std::map<std::string, LabelledRows> parts_;
+  std::map<std::string, PreparedData> prepared_;
+};
+
+}  // namespace dyad

@@ -1,0 +1,83 @@
+#include "experiments/trial/worker.h"
+
+#include <cstdio>
+
+#include "baselines/methods.h"
+#include "core/base/error.h"
+#include "core/base/stopwatch.h"
+#include "core/model/classifier.h"
+#include "experiments/json.h"
+#include "experiments/trial/input_forms.h"
+
+namespace dyad {
+namespace {
+
+struct Job {
+  const Method& method;
+  Content content;
+  std::string data;
+  std::string model;
+  std::string predictions;
+  uint64_t seed;
+  Settings options;
+  Settings terms;
+};
+
+void train(const Job& job, Json& timings) {
+  const Observer observer{.warn = [](const std::string& warning) { std::printf("warning: %s\n", warning.c_str()); }};
+  Stopwatch clock;
+  const Corpus corpus =
+      read_corpus(native_request(job.data, job.content, Purpose::train), Options(term_option_specs(), job.terms));
+  timings["read_seconds"] = clock.lap();
+  const Classifier classifier =
+      Classifier::train(job.method, corpus, Options(job.method.options, job.options), job.seed, observer);
+  timings["work_seconds"] = clock.lap();
+  AtomicFile file(job.model);
+  classifier.save(file);
+  timings["write_seconds"] = clock.lap();
+}
+
+void predict(const Job& job, Json& timings) {
+  Stopwatch clock;
+  Classifier classifier = Classifier::load(job.model, {&job.method, 1});
+  classifier.options = classifier.options.with(job.options);
+  timings["load_seconds"] = clock.lap();
+  RecordSource source(native_request(job.data, job.content, Purpose::predict));
+  const SparseRows rows = read_rows(source, classifier.schema.terms, classifier.schema.vocabulary);
+  timings["read_seconds"] = clock.lap();
+  const Predictions predictions = classifier.predict(rows, 5);
+  timings["work_seconds"] = clock.lap();
+  std::string output;
+  for (size_t row = 0; row < predictions.size(); ++row) {
+    for (const Scored& answer : predictions[row]) output.append(classifier.label_of(answer.label)).push_back('\t');
+    output.back() = '\n';
+  }
+  write_file(job.predictions, output);
+  timings["write_seconds"] = clock.lap();
+}
+
+}  // namespace
+
+void work(const std::vector<std::string>& words) {
+  constexpr ptrdiff_t fixed = 9;
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  if (dashes == words.end() || dashes - words.begin() < fixed) fail("{} is for the harness alone", worker_command);
+  const Job job{find_method(all_methods(), words[1]),
+                words[2] == "text" ? Content::text : Content::vectors,
+                words[3],
+                words[4],
+                words[6],
+                std::stoull(words[7]),
+                parse_settings({words.begin() + fixed, dashes}),
+                parse_settings({dashes + 1, words.end()})};
+  Json timings;
+  try {
+    with_threads(std::stoull(words[8]), [&] { (words[0] == "train" ? train : predict)(job, timings); });
+  } catch (const TooLargeError& error) {
+    write_file(words[5], json_text({{"bytes_needed", error.bytes_needed()}}));
+    throw;
+  }
+  write_file(words[5], json_text(timings));
+}
+
+}  // namespace dyad

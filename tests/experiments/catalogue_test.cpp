@@ -1,0 +1,101 @@
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <atomic>
+#include <thread>
+
+#include "core/base/error.h"
+#include "experiments/data/sha256.h"
+#include "tests/support/harness.h"
+
+namespace dyad::testing {
+namespace {
+
+/// Listens on loopback, and gives its replies in turn; the last one repeats.
+class Server {
+ public:
+  explicit Server(std::vector<std::string> replies)
+      : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "a socket") {
+    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+    socklen_t size = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(socket_.number(), generic, size) != 0 || listen(socket_.number(), 4) != 0) fail_system("open", "a socket");
+    getsockname(socket_.number(), generic, &size);
+    url = fmt::format("http://127.0.0.1:{}/rows.tsv", ntohs(address.sin_port));
+    thread_ = std::thread([this, replies = std::move(replies)] {
+      for (int number = 0; (number = accept(socket_.number(), nullptr, nullptr)) >= 0;) {
+        const Descriptor client(number, "a client");
+        std::array<char, 4096> request{};
+        client.read_some(request.data(), request.size());
+        client.write_all(replies[std::min(requests++, replies.size() - 1)]);
+      }
+    });
+  }
+
+  ~Server() {
+    shutdown(socket_.number(), SHUT_RDWR);
+    thread_.join();
+  }
+
+  std::string url;
+  std::atomic<size_t> requests = 0;
+
+ private:
+  Descriptor socket_;
+  std::thread thread_;
+};
+
+const std::string rows = "a\tgreen leaf\nb\tdark roast\n";
+
+std::string reply(int status, const std::string& body) {
+  return fmt::format("HTTP/1.1 {} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{}", status, body.size(), body);
+}
+
+Output with_catalogue(const Folder& folder, const std::string& url, const std::string& command, int classes = 2) {
+  const std::string file =
+      fmt::format("{{ file = 'rows.tsv', rows = 2, sha256 = '{}', url = '{}' }}", sha256_of(rows), url);
+  folder.write("catalogue.toml",
+               fmt::format("[[dataset]]\nname = 'toy'\nsource = 'a test'\ncredit = 'us'\nlicence = 'MIT'\n"
+                           "classes = {1}\ntrain = {0}\ntest = {0}\n",
+                           file, classes));
+  return folder.run("export no_proxy=127.0.0.1 DYAD_CATALOGUE=catalogue.toml; " + command);
+}
+
+TEST(Catalogue, ADownloadSurvivesPassingFaultsAndHappensOnce) {
+  const Folder folder;
+  Server server({reply(503, "busy"), reply(200, rows).substr(0, 70), reply(200, rows)});
+  EXPECT_HAS(with_catalogue(folder, server.url, "dyad data list").out, "download");
+  folder.write("suite.toml", "[[dataset]]\nname = 'toy'\n[[method]]\nname = 'centroid'\n");
+  EXPECT_HAS(with_catalogue(folder, server.url, "dyad run suite.toml").out, "100.0");
+  EXPECT_EQ(folder.read("cache/toy/rows.tsv"), rows);
+  EXPECT_HAS(with_catalogue(folder, server.url, "dyad data stats toy").out, "train\t2\t2\t4\t2.0\t1\t1\t1\n");
+  EXPECT_HAS(with_catalogue(folder, server.url, "dyad data get toy", 3).err,
+             "it has 2 classes, but the catalogue says 3");
+  EXPECT_EQ(server.requests, 3U);
+}
+
+TEST(Catalogue, AWrongOrAbsentDownloadLeavesNoFile) {
+  for (const auto& [answer, message] :
+       {std::pair{reply(200, "other"), "its SHA-256 is"}, {reply(404, "gone"), "answered 404"}}) {
+    const Folder folder;
+    Server server({answer});
+    const Output output = with_catalogue(folder, server.url, "dyad data get toy");
+    EXPECT_EQ(output.status, 1);
+    EXPECT_HAS(output.err, message);
+    EXPECT_EQ(server.requests, 1U);
+    EXPECT_TRUE(folder.files("cache").empty());
+  }
+}
+
+TEST(Catalogue, DataFetchedByHandSaysWhatToPutWhereAndIsChecked) {
+  const Folder folder;
+  EXPECT_HAS(folder.run("dyad data get uscode").err,
+             "put test.tsv.xz and train.tsv.xz in " + (folder / "cache/uscode"));
+  folder.write("cache/uscode/train.tsv.xz", rows);
+  folder.write("cache/uscode/test.tsv.xz", rows);
+  EXPECT_HAS(folder.run("dyad data get uscode").err, "but the catalogue has");
+  EXPECT_HAS(folder.run("DYAD_DATA= XDG_CACHE_HOME=$PWD/xdg dyad data list").err, folder / "xdg/dyad");
+}
+
+}  // namespace
+}  // namespace dyad::testing
