@@ -5,12 +5,13 @@
 #include "baselines/liblinear/ova.h"
 #include "baselines/lp_svm/lp_svm.h"
 #include "core/reduction/ds.h"
+#include "core/reduction/dyad/dyad.h"
 
 namespace dyad {
 
 std::span<const Method> all_methods() {
   static const std::vector<Method> methods = {
-      ds_method(), centroid_method(), ova_method(), crammer_singer_method(), lp_svm_method(),
+      dyad_method(), ds_method(), centroid_method(), ova_method(), crammer_singer_method(), lp_svm_method(),
   };
   return methods;
 }

@@ -7,7 +7,7 @@
 
 namespace dyad {
 
-inline constexpr std::string_view default_method = "ds";
+inline constexpr std::string_view default_method = "dyad";
 
 /// Every method that the program, the harness and the contract test know.
 std::span<const Method> all_methods();

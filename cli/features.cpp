@@ -17,7 +17,7 @@ void features(const Arguments& arguments) {
   const uint32_t label = classifier.schema.labels.find(arguments.label);
   if (label == no_id) throw Error(unknown_name("class", arguments.label, classifier.schema.labels.to_vector()));
   const auto describe_block = [&](const RecordBlock& /*block*/, const SparseRows& rows) {
-    const auto table = classifier.model->joint_features(rows, label);
+    const auto table = classifier.model->joint_features(rows, label, classifier.options);
     if (table.size() != rows.size()) fail("method '{}' has no joint features", classifier.method->name);
     std::string output;
     for (const std::vector<double>& row : table) {

@@ -16,6 +16,7 @@ void list_methods() {
                         fmt::format("{} = {}", option.name, to_string(option.default_value)), option.range(),
                         option.help, option.acts_at_prediction ? "; can be set at prediction" : ""));
     }
+    if (!method.default_terms.empty()) print(fmt::format("  reads text with {}\n", describe(method.default_terms)));
     print("\n");
   }
 }

@@ -3,7 +3,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/model_input.h"
+#include "core/base/strings.h"
 #include "core/evaluation/test_run.h"
+#include "core/input/cells.h"
+#include "core/input/header.h"
 #include "experiments/json.h"
 
 namespace dyad::cli {
@@ -11,6 +14,7 @@ namespace {
 
 struct Arguments {
   ModelInput input;
+  std::string per_class;
   bool json = false;
   bool ranking_loss = false;
 };
@@ -28,21 +32,83 @@ Json summary_of(const Classifier& classifier, const TestRun& run) {
                   {"candidate_recall", run.candidate_recall},
                   {"untrained_class_rows", run.untrained_class_rows},
                   {"rows_without_terms", run.rows_without_terms}};
+  if (!run.confidence.empty()) summary["calibration_error"] = calibration_error(run.confidence);
   if (run.ranking_loss) summary["ranking_loss"] = *run.ranking_loss;
   return summary;
 }
 
+/// What each way of abstaining would give on these rows.
+Json coverage_of(const Classifier& classifier, const TestRun& run) {
+  Json rows = Json::array();
+  const auto held_out = classifier.model->held_out_confidence();
+  if (!held_out) return rows;
+  const auto add = [&](const std::string& option, double threshold) {
+    const Coverage point = coverage_at(run.confidence, threshold);
+    rows.push_back({{"option", option},
+                    {"threshold", threshold},
+                    {"coverage", point.coverage},
+                    {"precision", point.coverage > 0 ? Json(point.precision) : Json()}});
+  };
+  for (const double least : {0.3, 0.5, 0.7, 0.9}) add(fmt::format("--min-probability {}", least), least);
+  for (const double precision : {0.8, 0.9, 0.95, 0.99}) {
+    if (const auto threshold = threshold_for(*held_out, precision))
+      add(fmt::format("--precision {}", precision), *threshold);
+  }
+  return rows;
+}
+
+Json confusions_of(const TestRun& run) {
+  Json rows = Json::array();
+  for (const Confusion& confusion : commonest_confusions(run, 10)) {
+    rows.push_back(
+        {{"truth", run.labels[confusion.truth]}, {"answer", run.labels[confusion.answer]}, {"rows", confusion.rows}});
+  }
+  return rows;
+}
+
+void write_per_class(const TestRun& run, bool as_csv, AtomicFile& file) {
+  const char* separator = as_csv ? "," : "\t";
+  file.write(join({"label", "support", "precision", "recall", "f1", "predicted"}, separator) + "\n");
+  for (size_t label = 0; label < run.tally.classes().size(); ++label) {
+    const ClassTally& tally = run.tally.classes()[label];
+    if (tally.support + tally.predicted == 0) continue;
+    file.write(fmt::format("{1}{0}{2}{0}{3:.6g}{0}{4:.6g}{0}{5:.6g}{0}{6}\n", separator,
+                           (as_csv ? quote_cell : tsv_cell)(run.labels[label]), tally.support, tally.precision(),
+                           tally.recall(), tally.f1(), tally.predicted));
+  }
+  file.commit();
+}
+
+std::string shown(const Json& value) {
+  if (value.is_null()) return "-";
+  return value.is_number_float() ? fmt::format("{:.2f}%", 100 * value.get<double>()) : value.dump();
+}
+
 void test(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
+  std::optional<AtomicFile> per_class;
+  for (const std::string& input : {arguments.input.data, arguments.input.model})
+    require_distinct(arguments.per_class, input);
+  if (!arguments.per_class.empty()) per_class.emplace(arguments.per_class);
   const TestRun run =
       run_test(classifier, arguments.input.data, arguments.input.layout(), arguments.ranking_loss, console());
-  const Json summary = summary_of(classifier, run);
-  if (arguments.json) return print(json_text(summary));
-  for (const auto& item : summary.items()) {
-    const Json& value = item.value();
-    print(fmt::format("{:<22}{:>9}\n", item.key(),
-                      value.is_number_float() ? fmt::format("{:.2f}%", 100 * value.get<double>()) : value.dump()));
+  if (per_class) write_per_class(run, named_as_csv(arguments.per_class), *per_class);
+
+  Json summary = summary_of(classifier, run);
+  const Json coverage = coverage_of(classifier, run);
+  const Json confusions = confusions_of(run);
+  if (arguments.json) {
+    summary.update({{"coverage", coverage}, {"confusions", confusions}});
+    return print(json_text(summary));
   }
+  for (const auto& item : summary.items()) print(fmt::format("{:<22}{:>9}\n", item.key(), shown(item.value())));
+  if (!coverage.empty()) print(fmt::format("\n{:<22}{:>9}{:>11}\n", "with predict", "coverage", "precision"));
+  for (const Json& row : coverage)
+    print(fmt::format("{:<22}{:>9}{:>11}\n", row.value("option", ""), shown(row["coverage"]), shown(row["precision"])));
+  if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");
+  for (const Json& row : confusions)
+    print(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), tsv_cell(row.value("truth", "")),
+                      tsv_cell(row.value("answer", ""))));
 }
 
 }  // namespace
@@ -50,10 +116,12 @@ void test(const Arguments& arguments) {
 void declare_test(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
   Command command = root.subcommand("test", "Measure a model on labelled rows",
-                                    "dyad test model.dyad test.tsv\n"
-                                    "dyad test model.dyad test.tsv --set candidates=50 --json");
+                                    "dyad test model.dyad test.tsv --per-class classes.csv\n"
+                                    "dyad test model.dyad test.tsv --json");
   arguments->input.declare(command, Purpose::test);
   command.flag("--json", arguments->json, "print one JSON object, with fractions in place of per cent")
+      .optional("--per-class", arguments->per_class,
+                "write each class's support, precision, recall and F1 (TSV, or .csv)")
       .flag("--ranking-loss", arguments->ranking_loss, "also the ranking loss, which scores every class (slow)")
       .action([arguments] { test(*arguments); });
 }

@@ -29,7 +29,8 @@ void train(const Arguments& arguments) {
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = why_counts_only(method)};
-  const Corpus corpus = read_corpus(request, Options(term_option_specs(), arguments.terms), console());
+  const Corpus corpus =
+      read_corpus(request, Options(term_option_specs(), method.default_terms).with(arguments.terms), console());
   Classifier::train(method, corpus, options, arguments.seed, console()).save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
 }

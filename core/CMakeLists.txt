@@ -6,4 +6,4 @@ target_include_directories(dyad_core PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt
-  PRIVATE TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer external::xxhash)
+  PRIVATE Eigen3::Eigen TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer external::xxhash)

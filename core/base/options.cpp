@@ -49,8 +49,11 @@ OptionValue OptionSpec::parse(std::string_view text) const {
   } else if (std::holds_alternative<double>(default_value)) {
     const auto number = parse_number<double>(text);
     if (number && in_range(*number)) return *number;
-  } else if (choices.empty() || std::find(choices.begin(), choices.end(), text) != choices.end()) {
+  } else if (choices.empty()) {
     return std::string(text);
+  }
+  for (const std::string& choice : choices) {
+    if (replace_all(ascii_lower(text), "-", "_") == replace_all(choice, "-", "_")) return choice;
   }
   fail("option '{}' cannot be {}; it takes {}", name, excerpt(text), range());
 }

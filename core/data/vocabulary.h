@@ -10,6 +10,11 @@
 
 namespace dyad {
 
+enum class TermKind : uint64_t { word, pair, gram };
+
+/// The key of a term of text. Its kind comes first, so that the kinds sort apart.
+constexpr uint64_t term_key(TermKind kind, uint64_t hash) { return static_cast<uint64_t>(kind) << 62 | hash >> 2; }
+
 /// Maps a term's key to its column. The key is the feature number of a vector file, or a hash of a word.
 /// Columns follow the order of the keys, so they depend neither on the order of the rows nor on the threads.
 class Vocabulary {

@@ -1,12 +1,13 @@
 #include "core/evaluation/test_run.h"
 
+#include <map>
 #include <unordered_map>
 
 namespace dyad {
 namespace {
 
 double sum_ranking_losses(Classifier classifier, const SparseRows& rows, const std::vector<Outcome>& outcomes) {
-  if (classifier.options.has("candidates")) {
+  if (classifier.options.has("candidates") && classifier.options.spec("candidates").acts_at_prediction) {
     classifier.set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
   }
   double sum = 0;
@@ -24,9 +25,12 @@ void summarise(const Classifier& classifier, TestRun& run) {
     run.tally.add(outcome.truth, outcome.answer.label);
     run.untrained_class_rows += trained ? 0 : 1;
     run.rows_without_terms += answered ? 0 : 1;
+    if (classifier.model->held_out_confidence())
+      run.confidence.push_back({outcome.answer.score, outcome.rank == 0 ? 1U : 0U});
     run.top_5_accuracy += outcome.rank < 5 ? 1 : 0;
     run.candidate_recall += (scores_all ? trained && answered : outcome.rank < classifier.candidate_count()) ? 1 : 0;
   }
+  sort_by_confidence(run.confidence);
   const auto rows = static_cast<double>(run.outcomes.size());
   run.top_5_accuracy /= rows;
   run.candidate_recall /= rows;
@@ -65,6 +69,21 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   });
   summarise(classifier, run);
   return run;
+}
+
+std::vector<Confusion> commonest_confusions(const TestRun& run, size_t most) {
+  std::map<std::pair<uint32_t, uint32_t>, uint64_t> counts;
+  for (const Outcome& outcome : run.outcomes) {
+    if (outcome.answer.label != no_id && outcome.answer.label != outcome.truth)
+      ++counts[{outcome.truth, outcome.answer.label}];
+  }
+  std::vector<Confusion> confusions;
+  confusions.reserve(counts.size());
+  for (const auto& [classes, rows] : counts) confusions.push_back({classes.first, classes.second, rows});
+  std::stable_sort(confusions.begin(), confusions.end(),
+                   [](const Confusion& a, const Confusion& b) { return a.rows > b.rows; });
+  confusions.resize(std::min(most, confusions.size()));
+  return confusions;
 }
 
 }  // namespace dyad

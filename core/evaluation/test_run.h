@@ -28,10 +28,20 @@ struct TestRun {
   /// The share of rows whose class is among the candidates: the most that the second stage could get right.
   double candidate_recall = 0;
   std::optional<double> ranking_loss;
+  /// Most probable first; empty unless the scores are probabilities.
+  std::vector<Confidence> confidence;
 };
 
 /// The ranking loss needs every class scored for every row, which is slow, so it is measured only on request.
 TestRun run_test(const Classifier& classifier, const std::string& path, const Options& layout, bool with_ranking_loss,
                  const Observer& observer = {});
+
+struct Confusion {
+  uint32_t truth;
+  uint32_t answer;
+  uint64_t rows;
+};
+
+std::vector<Confusion> commonest_confusions(const TestRun& run, size_t most);
 
 }  // namespace dyad

@@ -53,12 +53,12 @@ ClassStatistics ClassStatistics::total_up(Sparse<ClassTerm> terms, std::span<con
     const SparseRow<ClassTerm> row = terms[label];
     for (size_t entry = 0; entry < row.size(); ++entry) {
       const ClassTerm& term = row.values[entry];
-      totals.length += term.count;
-      totals.squared_weight += double{term.weight} * term.weight;
+      totals.add(term, 1);
       TermTotals& overall = of_term[row.ids[entry]];
       overall.count += term.count;
       overall.documents += static_cast<uint32_t>(term.documents);
       ++overall.classes;
+      overall.pairs += term.pairs();
     }
     statistics.documents += totals.documents;
     statistics.length += totals.length;

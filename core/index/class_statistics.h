@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "core/data/dataset.h"
@@ -13,6 +14,11 @@ struct ClassTerm {
   float documents = 0;  ///< the class's documents that have the term
   float weight = 0;     ///< the sum of v(x)_t over them
 
+  /// weight^(3/2).
+  double flattened_weight() const { return weight > 0 ? weight * std::sqrt(double{weight}) : 0; }
+  /// The ordered pairs of the class's documents that both have the term.
+  double pairs() const { return double{documents} * (documents - 1); }
+
   ClassTerm& operator+=(const ClassTerm& other) {
     count += other.count;
     documents += other.documents;
@@ -25,12 +31,28 @@ struct ClassTotals {
   double documents = 0;       ///< n_y
   double length = 0;          ///< len(y)
   double squared_weight = 0;  ///< the squared length of the sum of the class's v(x)
+  // Sums over the class's distinct terms.
+  double terms = 0;
+  double flattened_weight = 0;
+  double pairs = 0;
+  double triples = 0;
+
+  /// Counts a term in, with the sign 1, or out, with -1.
+  void add(const ClassTerm& term, double sign) {
+    length += sign * term.count;
+    squared_weight += sign * term.weight * term.weight;
+    terms += sign;
+    flattened_weight += sign * term.flattened_weight();
+    pairs += sign * term.pairs();
+    triples += sign * term.pairs() * (term.documents - 2);
+  }
 };
 
 struct TermTotals {
   double count = 0;        ///< F_t
   uint32_t documents = 0;  ///< df_t
   uint32_t classes = 0;    ///< the classes that have the term
+  double pairs = 0;        ///< the ordered pairs of documents that have the term and share their class
 };
 
 /// Everything that the joint features need to know of the training set.

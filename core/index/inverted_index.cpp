@@ -65,6 +65,13 @@ std::span<float> InvertedIndex::score_all(Row query, SearchScratch& scratch) con
   return {scores, class_count()};
 }
 
+float InvertedIndex::weight(uint32_t term, uint32_t label) const {
+  if (dense_row_of_[term] != no_id) return dense_[dense_row_of_[term] * kernels::padded(class_count()) + label];
+  const Row postings = postings_[term];
+  const auto found = std::lower_bound(postings.ids.begin(), postings.ids.end(), label);
+  return found != postings.ids.end() && *found == label ? postings.values[found - postings.ids.begin()] : 0;
+}
+
 void InvertedIndex::save(ModelWriter& writer, const std::string& name) const {
   postings_.save(writer, name + ".postings");
   writer.put_array(name + ".dense_row_of", dense_row_of_);

@@ -32,8 +32,8 @@ class InvertedIndex {
     return scratch.selector.select(score_all(query, scratch), count);
   }
 
+  float weight(uint32_t term, uint32_t label) const;
   uint32_t class_count() const { return postings_.columns; }
-  size_t stored_weights() const { return postings_.ids.size() + dense_.size(); }
 
   void save(ModelWriter& writer, const std::string& name) const;
   static InvertedIndex load(const ModelReader& reader, const std::string& name, uint32_t terms, uint32_t classes);

@@ -22,6 +22,11 @@ std::vector<OptionSpec> term_option_specs() {
                           "irish",   "italian", "lithuanian", "nepali",  "norwegian", "portuguese", "romanian",
                           "russian", "serbian", "spanish",    "swedish", "tamil",     "turkish"},
                          "the language of the Snowball stemmer for text"),
+      OptionSpec::integer("word_pairs", 0, 0, 1'000'000,
+                          "add the pairs of neighbours among this many first words of a text"),
+      OptionSpec::integer("gram_words", 0, 0, 1'000'000,
+                          "add the character n-grams of this many first words of a text"),
+      OptionSpec::integer("gram_length", 5, 1, 16, "the length of those n-grams"),
       OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
   };
 }

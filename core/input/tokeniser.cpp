@@ -10,16 +10,20 @@
 namespace dyad {
 
 Tokeniser::Tokeniser(const Options& terms)
-    : drops_stop_words_(terms.text("stop_words") == "english"), stemmer_(nullptr, sb_stemmer_delete) {
+    : drops_stop_words_(terms.text("stop_words") == "english"),
+      pair_words_(terms.integer("word_pairs")),
+      gram_words_(terms.integer("gram_words")),
+      gram_length_(terms.integer("gram_length")),
+      stemmer_(nullptr, sb_stemmer_delete) {
   const std::string& language = terms.text("stem");
   if (language == "none") return;
   stemmer_.reset(sb_stemmer_new(language.c_str(), "UTF_8"));
   if (!stemmer_) fail("the installed Snowball library has no stemmer for {}", language);
 }
 
-const Tokeniser::Word& Tokeniser::look_up(std::string_view spelling) {
+uint32_t Tokeniser::look_up(std::string_view spelling) {
   const uint32_t number = seen_.number(hash_bytes(spelling));
-  if (number < words_.size()) return words_[number];
+  if (number < words_.size()) return number;
   std::string_view stem = spelling;
   if (stemmer_) {
     const sb_symbol* stemmed = sb_stemmer_stem(stemmer_.get(), reinterpret_cast<const sb_symbol*>(spelling.data()),
@@ -28,16 +32,52 @@ const Tokeniser::Word& Tokeniser::look_up(std::string_view spelling) {
     stem = {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer_.get()))};
   }
   words_.push_back({hash_bytes(stem), std::string(stem), drops_stop_words_ && is_english_stop_word(spelling)});
-  return words_.back();
+  return number;
+}
+
+void Tokeniser::add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling) {
+  entries_->push_back({term_key(kind, hash), 1, names_ == nullptr ? 0 : static_cast<uint32_t>(names_->size())});
+  if (names_ == nullptr) return;
+  for (const std::string_view part : spelling) names_->append(part);
+  names_->push_back('\0');
+}
+
+void Tokeniser::add_pair(const Word& first, const Word& second) {
+  add(TermKind::pair, mix_bits(mix_bits(first.hash) + second.hash), {first.stem, " ", second.stem});
+}
+
+void Tokeniser::add_grams(std::string_view spelling) {
+  marked_.assign(1, '<').append(spelling).push_back('>');
+  letter_starts_.clear();
+  for (size_t at = 0; at <= marked_.size(); ++at) {
+    if ((marked_[at] & 0xC0) != 0x80) letter_starts_.push_back(at);
+  }
+  constexpr size_t most_grams = 32;
+  for (size_t first = 0; first + gram_length_ < letter_starts_.size() && first < most_grams; ++first) {
+    const std::string_view gram(&marked_[letter_starts_[first]], &marked_[letter_starts_[first + gram_length_]]);
+    add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
+  }
 }
 
 void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names) {
+  static const Word start{1, "^", false};
+  static const Word end{2, "$", false};
+  entries_ = &entries;
+  names_ = names;
+  size_t count = 0;
+  uint32_t previous = no_id;
   for (std::string_view words = splitter_.split(text); !words.empty();) {
-    const Word& word = look_up(take_until(words, '\0'));
+    const std::string_view spelling = take_until(words, '\0');
+    const uint32_t number = look_up(spelling);
+    const Word& word = words_[number];
     if (word.is_stop_word) continue;
-    entries.push_back({word.key, 1, names == nullptr ? 0 : static_cast<uint32_t>(names->size())});
-    if (names != nullptr) names->append(word.stem).push_back('\0');
+    add(TermKind::word, word.hash, {word.stem});
+    if (count < pair_words_) add_pair(count == 0 ? start : words_[previous], word);
+    if (count < gram_words_) add_grams(spelling);
+    previous = number;
+    ++count;
   }
+  if (count > 0 && count <= pair_words_) add_pair(words_[previous], end);
 }
 
 }  // namespace dyad

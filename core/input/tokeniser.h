@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "core/base/options.h"
 #include "core/data/key_numbering.h"
+#include "core/data/vocabulary.h"
 #include "core/input/term_entry.h"
 #include "core/input/word_splitter.h"
 
@@ -25,19 +27,29 @@ class Tokeniser {
 
  private:
   struct Word {
-    uint64_t key;
+    uint64_t hash;
     std::string stem;
     bool is_stop_word;
   };
 
-  const Word& look_up(std::string_view spelling);
+  uint32_t look_up(std::string_view spelling);
+  void add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling);
+  void add_pair(const Word& first, const Word& second);
+  void add_grams(std::string_view spelling);
 
   bool drops_stop_words_;
+  size_t pair_words_;
+  size_t gram_words_;
+  size_t gram_length_;
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
   WordSplitter splitter_;
   // Stemming is slow and words repeat.
   KeyNumbering seen_;
   std::vector<Word> words_;
+  std::string marked_;
+  std::vector<size_t> letter_starts_;
+  std::vector<TermEntry>* entries_ = nullptr;
+  std::string* names_ = nullptr;
 };
 
 }  // namespace dyad

@@ -16,6 +16,7 @@ class LinearModel : public Model {
   void save(ModelWriter& writer) const override;
   const Weighting& weighting() const override { return weighting_; }
   Facts facts() const override { return facts_; }
+  const InvertedIndex* term_weights() const override { return &weights_; }
 
  private:
   Weighting weighting_;

@@ -13,7 +13,8 @@
 #include "core/base/options.h"
 #include "core/data/dataset.h"
 #include "core/data/weighting.h"
-#include "core/index/top_selector.h"
+#include "core/index/inverted_index.h"
+#include "core/model/confidence.h"
 
 namespace dyad {
 
@@ -36,6 +37,29 @@ class Predictions {
 using Fact = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
 using Facts = std::vector<std::pair<std::string, Fact>>;
 
+struct UpdateJob {
+  /// The new rows, numbered as the new model will be. Classes without a new row are counted too.
+  const Dataset& added;
+  /// The new number of each old column and class, or no_id. Neither changes the order.
+  std::span<const uint32_t> column_of_old;
+  std::span<const uint32_t> class_of_old;
+  const Options& options;
+  uint64_t seed;
+};
+
+class Model;
+
+/// The side of a model that can take new rows and classes.
+class Updater {
+ public:
+  /// Which terms occur in these classes.
+  virtual std::vector<bool> terms_of(const std::vector<bool>& classes) const = 0;
+  virtual std::unique_ptr<Model> update(const UpdateJob& job) const = 0;
+
+ protected:
+  ~Updater() = default;
+};
+
 /// What a method has learned. Immutable, so any number of threads may use it.
 class Model {
  public:
@@ -48,9 +72,16 @@ class Model {
   virtual Facts facts() const { return {}; }
 
   /// Each row's raw joint features against one class; none if the method has no such features.
-  virtual std::vector<std::vector<double>> joint_features(const SparseRows& /*rows*/, uint32_t /*label*/) const {
+  virtual std::vector<std::vector<double>> joint_features(const SparseRows& /*rows*/, uint32_t /*label*/,
+                                                          const Options& /*options*/) const {
     return {};
   }
+
+  /// How its answers fared on held-out rows, most probable first. Absent unless its scores are probabilities.
+  virtual std::optional<std::span<const Confidence>> held_out_confidence() const { return std::nullopt; }
+  /// The weight of each term in each class, which explains an answer; null if there is none.
+  virtual const InvertedIndex* term_weights() const { return nullptr; }
+  virtual const Updater* updater() const { return nullptr; }
 };
 
 struct TrainingJob {
@@ -76,6 +107,8 @@ struct Method {
   bool needs_counts;
   std::unique_ptr<Model> (*train)(const TrainingJob&);
   std::unique_ptr<Model> (*load)(const StoredModel&);
+  /// The term options that it takes for text unless the user sets them.
+  Settings default_terms = {};
 };
 
 /// The loop of every Model::predict. `rank(row, scratch)` returns at least predictions.width() classes, best first.

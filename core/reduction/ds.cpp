@@ -25,7 +25,8 @@ class DsModel : public Model {
               [&](Row row, Scratch& scratch) { return rank(row, candidates, predictions.width(), scratch); });
   }
 
-  std::vector<std::vector<double>> joint_features(const SparseRows& rows, uint32_t label) const override {
+  std::vector<std::vector<double>> joint_features(const SparseRows& rows, uint32_t label,
+                                                  const Options& /*options*/) const override {
     JointFeatureMaker maker(index_, features_);
     std::vector<std::vector<double>> table;
     for (size_t row = 0; row < rows.size(); ++row) {
@@ -42,6 +43,7 @@ class DsModel : public Model {
   }
 
   const Weighting& weighting() const override { return index_.weighting; }
+  const InvertedIndex* term_weights() const override { return &index_.centroids; }
   Facts facts() const override { return {{"scorer", std::vector<double>(scorer_.begin(), scorer_.end())}}; }
 
  private:

@@ -154,7 +154,9 @@ bool share_a_dataset(const MethodSpec& a, const MethodSpec& b) {
 MethodSpec known_method(const std::string& name) {
   MethodSpec method;
   method.display = method.name = name;
-  method.options = Options(find_method(all_methods(), name).options);
+  const Method& built_in = find_method(all_methods(), name);
+  method.options = Options(built_in.options);
+  method.default_terms = built_in.default_terms;
   return method;
 }
 

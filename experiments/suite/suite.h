@@ -28,6 +28,8 @@ struct MethodSpec {
   Options options;
   /// Every combination of the grid's values; one empty point if there is no grid.
   std::vector<Settings> grid = {{}};
+  /// The term options that apply where neither the data set nor `reader` sets them.
+  Settings default_terms;
   /// Term options that replace those of the data set.
   Settings reader;
   /// Empty for all.

@@ -36,7 +36,7 @@ Options Trial::terms() const {
 }
 
 Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method) {
-  return reader_options().with(dataset.reader).with(method.reader);
+  return reader_options().with(method.default_terms).with(dataset.reader).with(method.reader);
 }
 
 }  // namespace dyad

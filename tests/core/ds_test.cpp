@@ -28,7 +28,7 @@ TEST(Ds, FeaturesEqualTheReference) {
 TEST(Ds, TheScriptChangesFeaturesFourAndTenOnly) {
   const auto features = [](const char* set) {
     const Classifier classifier = train_on("a 1:3 2:1 3:2\nb 3:2\n", "ds", {{"features", set}});
-    return classifier.model->joint_features(rows_for(classifier, "1:1"), 0)[0];
+    return classifier.model->joint_features(rows_for(classifier, "1:1"), 0, classifier.options)[0];
   };
   std::vector<double> expected = features("paper");
   expected[3] = 1.0 / 3;
@@ -39,7 +39,8 @@ TEST(Ds, TheScriptChangesFeaturesFourAndTenOnly) {
 
 TEST(Ds, ValuesThatAreNotCountsAreNotWeightedAgain) {
   const Classifier classifier = train_on("a 1:0.3 2:0.4\nb 2:0.1\nc 3:0.5", "ds");
-  EXPECT_NEAR(classifier.model->joint_features(rows_for(classifier, "1:0.2"), 0)[0][8], 1 - 0.6, 1e-6);
+  EXPECT_NEAR(classifier.model->joint_features(rows_for(classifier, "1:0.2"), 0, classifier.options)[0][8], 1 - 0.6,
+              1e-6);
 }
 
 TEST(Ds, RefusesNegativeOrDenseValuesAndNamesAMethodThatFits) {

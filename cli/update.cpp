@@ -1,0 +1,58 @@
+#include "core/model/update.h"
+
+#include <fmt/core.h>
+
+#include "baselines/methods.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/base/error.h"
+#include "core/base/stopwatch.h"
+#include "core/base/strings.h"
+
+namespace dyad::cli {
+namespace {
+
+struct Arguments {
+  std::string model;
+  std::string data;
+  std::string output;
+  std::vector<std::string> removed;
+  Settings layout;
+};
+
+void update_model(const Arguments& arguments) {
+  if (arguments.data.empty() && arguments.removed.empty()) fail("give new rows, or --remove");
+  require_distinct(arguments.output, arguments.data);
+  const Stopwatch stopwatch;
+  const Classifier old = Classifier::load(arguments.model, all_methods());
+  require_updatable(old);
+  AtomicFile file(arguments.output);
+  Corpus added;
+  if (!arguments.data.empty()) {
+    added =
+        read_corpus(old.request_for(arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::train),
+                    old.schema.terms, console());
+  }
+  const Classifier updated = update(old, added, arguments.removed);
+  updated.save(file);
+  tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
+                   count_of(updated.class_count(), "class", "classes"), old.class_count()));
+}
+
+}  // namespace
+
+void declare_update(Command& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  root.subcommand("update", "Add rows and classes to a model, or remove classes, without the old training data",
+                  "dyad update model.dyad new.tsv -o newer.dyad\n"
+                  "dyad update model.dyad --remove tea --remove cocoa -o smaller.dyad")
+      .required("MODEL", arguments->model, "a model of the method dyad")
+      .optional("DATA", arguments->data, "labelled rows to add; - for standard input")
+      .required("-o,--output", arguments->output, "the model file to write, which may be MODEL itself")
+      .repeated("--remove", arguments->removed, "the label of a class to remove")
+      .options(layout_option_specs(), arguments->layout, "Reading")
+      .threads()
+      .action([arguments] { update_model(*arguments); });
+}
+
+}  // namespace dyad::cli

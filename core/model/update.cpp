@@ -1,0 +1,101 @@
+#include "core/model/update.h"
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace dyad {
+namespace {
+
+/// Two sorted lists as one, with the new place of every item of each; no_id for an old item that is dropped.
+struct Merge {
+  std::vector<uint32_t> of_old;
+  std::vector<uint32_t> of_added;
+  uint32_t size = 0;
+
+  template <class List>
+  Merge(const List& old, const std::vector<bool>& is_kept, const List& added) : of_old(old.size(), no_id) {
+    for (size_t in_old = 0; in_old < old.size() || of_added.size() < added.size();) {
+      const size_t in_added = of_added.size();
+      const bool takes_old = in_added == added.size() || (in_old < old.size() && old[in_old] <= added[in_added]);
+      const bool takes_added = in_old == old.size() || (in_added < added.size() && added[in_added] <= old[in_old]);
+      const bool keeps_old = takes_old && is_kept[in_old];
+      if (keeps_old) of_old[in_old] = size;
+      if (takes_added) of_added.push_back(size);
+      in_old += takes_old ? 1 : 0;
+      size += keeps_old || takes_added ? 1 : 0;
+    }
+  }
+
+  template <class Item, class Old, class Added>
+  std::vector<Item> gather(const Old& old_item, const Added& added_item) const {
+    std::vector<Item> items(size);
+    for (uint32_t place = 0; place < of_added.size(); ++place) items[of_added[place]] = added_item(place);
+    for (uint32_t place = 0; place < of_old.size(); ++place) {
+      if (of_old[place] != no_id) items[of_old[place]] = old_item(place);
+    }
+    return items;
+  }
+};
+
+std::vector<bool> kept_classes(const StringTable& labels, const std::vector<std::string>& removed) {
+  std::vector<bool> is_kept(labels.size(), true);
+  for (const std::string& label : removed) {
+    if (labels.find(label) == no_id) throw Error(unknown_name("class", label, labels.to_vector()));
+    is_kept[labels.find(label)] = false;
+  }
+  return is_kept;
+}
+
+Vocabulary merge_vocabularies(const Merge& terms, const Vocabulary& old, const Vocabulary& added) {
+  std::vector<std::string> names;
+  if (old.is_text())
+    names = terms.gather<std::string>([&](uint32_t term) { return old.name(term); },
+                                      [&](uint32_t term) { return added.name(term); });
+  return {terms.gather<uint64_t>([&](uint32_t term) { return old.keys()[term]; },
+                                 [&](uint32_t term) { return added.keys()[term]; }),
+          StringTable::of(names)};
+}
+
+std::vector<uint32_t> renumbered(const Array<uint32_t>& ids, const std::vector<uint32_t>& numbers) {
+  std::vector<uint32_t> changed = ids.to_vector();
+  for (uint32_t& id : changed) id = numbers[id];
+  return changed;
+}
+
+}  // namespace
+
+void require_updatable(const Classifier& classifier) {
+  if (classifier.model->updater() == nullptr) {
+    fail("a '{}' model cannot be updated; train again, or use --method dyad", classifier.method->name);
+  }
+}
+
+Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed) {
+  require_updatable(old);
+  const Updater& updater = *old.model->updater();
+  const SparseRows& rows = added.data.rows;
+  if (old.model->weighting().expects_counts() && !holds_counts(rows))
+    fail("the model was trained on counts, but the new values are not counts");
+  const std::vector<bool> is_kept = kept_classes(old.schema.labels, removed);
+  const Merge classes(old.schema.labels, is_kept, added.schema.labels);
+  const Merge terms(old.schema.vocabulary.keys(), updater.terms_of(is_kept), added.schema.vocabulary.keys());
+  if (classes.size == 0 || terms.size == 0) fail("nothing would be left of the model");
+
+  const Dataset data{{rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size},
+                     renumbered(added.data.labels, classes.of_added),
+                     classes.size};
+  std::vector<uint32_t> sizes = classes.gather<uint32_t>([&](uint32_t label) { return old.class_sizes[label]; },
+                                                         [](uint32_t /*label*/) { return 0; });
+  for (const uint32_t label : data.labels) ++sizes[label];
+
+  Classifier updated = old;
+  updated.schema.vocabulary = merge_vocabularies(terms, old.schema.vocabulary, added.schema.vocabulary);
+  updated.schema.labels =
+      StringTable::of(classes.gather<std::string_view>([&](uint32_t label) { return old.schema.labels[label]; },
+                                                       [&](uint32_t label) { return added.schema.labels[label]; }));
+  updated.class_sizes = std::move(sizes);
+  updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed});
+  return updated;
+}
+
+}  // namespace dyad

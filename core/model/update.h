@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/classifier.h"
+
+namespace dyad {
+
+/// Throws unless the classifier's method can be updated.
+void require_updatable(const Classifier& classifier);
+
+/// A classifier without the `removed` classes and with the rows, classes and terms of `added`, which may be empty.
+/// A class that is both removed and in `added` starts afresh. It needs none of the old training rows.
+Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed);
+
+}  // namespace dyad

@@ -1,0 +1,167 @@
+#include "core/reduction/dyad/blend.h"
+
+#include <Eigen/Dense>
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/data/dataset.h"
+#include "core/evaluation/measures.h"
+#include "core/reduction/dyad/network.h"
+
+namespace dyad {
+namespace {
+
+using Vector = Eigen::Matrix<double, 5, 1>;
+using Matrix = Eigen::Matrix<double, 5, 5>;
+using Lists = std::span<const HeldOutList>;
+
+enum Axis { network, cosine, svm, log_size, outside };
+
+size_t place_of_truth(const HeldOutList& list) {
+  return std::find(list.labels.begin(), list.labels.end(), list.truth) - list.labels.begin();
+}
+
+Vector vector_of(const Blend& blend) { return {blend.network, blend.cosine, blend.svm, blend.log_size, blend.outside}; }
+
+Blend blend_of(const Vector& vector) {
+  const Eigen::Matrix<float, 5, 1> weights = vector.cast<float>();
+  return {weights[0], weights[1], weights[2], weights[3], weights[4]};
+}
+
+void score_all(const HeldOutList& list, const Blend& blend, std::vector<float>& scores) {
+  scores.clear();
+  for (const Evidence& evidence : list.evidence) scores.push_back(blend.score(evidence));
+}
+
+struct Expansion {
+  double loss = 0;
+  Vector gradient = Vector::Zero();
+  Matrix hessian = Matrix::Zero();
+};
+
+/// The softmax loss to second order, with a prior that holds a few rows' blend near the nearest centroid.
+Expansion expand(Lists lists, const Vector& at) {
+  const Vector precision = {2, 0.05, 2, 10, 0.2};
+  const Vector offset = at - vector_of(Blend());
+  Expansion sum{offset.dot(precision.cwiseProduct(offset)) / 2, precision.cwiseProduct(offset), precision.asDiagonal()};
+  const Blend blend = blend_of(at);
+  std::vector<float> chances;
+  for (const HeldOutList& list : lists) {
+    score_all(list, blend, chances);
+    chances.push_back(softmax_with_outside(chances, blend.outside));
+    const size_t truth = place_of_truth(list);
+    // Such rows predict new classes if the data is a random sample, and nothing if the taxonomy is closed. Which it is
+    // cannot be told, so they count half.
+    const double weight = list.is_alone ? 0.5 : 1;
+    Vector mean = Vector::Zero();
+    for (size_t place = 0; place < chances.size(); ++place) {
+      const bool is_outside = place == list.evidence.size();
+      const Evidence of = is_outside ? Evidence() : list.evidence[place];
+      const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0};
+      mean += chances[place] * inputs;
+      sum.hessian.noalias() += weight * chances[place] * inputs * inputs.transpose();
+      if (place == truth) sum.gradient -= weight * inputs;
+    }
+    sum.loss -= weight * std::log(chances[truth]);
+    sum.gradient += weight * mean;
+    sum.hessian.noalias() -= weight * mean * mean.transpose();
+  }
+  return sum;
+}
+
+/// Newton's method from `at`, moving only along the columns of `directions`.
+Vector most_likely(Lists lists, Vector at, const Eigen::MatrixXd& directions) {
+  Expansion here = expand(lists, at);
+  double length = 1;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Eigen::MatrixXd hessian = directions.transpose() * here.hessian * directions;
+    const Vector step = directions * hessian.ldlt().solve(directions.transpose() * here.gradient);
+    if (!(step.dot(here.gradient) > 1e-2)) break;
+    const Expansion there = expand(lists, at - length * step);
+    if (there.loss < here.loss) {
+      at -= length * step;
+      here = there;
+      length = 1;
+    } else {
+      length /= 2;
+    }
+  }
+  return at;
+}
+
+double measure(Lists lists, const Blend& blend, Goal goal) {
+  Tally tally;
+  for (const HeldOutList& list : lists) {
+    const auto best =
+        std::max_element(list.evidence.begin(), list.evidence.end(),
+                         [&](const Evidence& a, const Evidence& b) { return blend.score(a) < blend.score(b); });
+    tally.add(list.truth, list.labels.empty() ? no_id : list.labels[best - list.evidence.begin()]);
+  }
+  return goal == Goal::accuracy ? tally.measures().accuracy : tally.measures().macro_f1;
+}
+
+Blend best_for_goal(Lists lists, const Blend& likeliest, Goal goal) {
+  struct Try {
+    Blend blend;
+    double distance;
+    double score = 0;
+  };
+  std::vector<Try> tries;
+  for (const float svm_factor : {1.0F, 0.0F, 0.5F, 1.5F, 2.0F, 3.0F}) {
+    for (const float correction : {0.0F, -0.25F, 0.25F, -0.5F, 0.5F, -0.75F, -1.0F}) {
+      Blend blend = likeliest;
+      blend.svm *= svm_factor;
+      blend.log_size += correction;
+      tries.push_back({blend, std::abs(blend.svm - likeliest.svm) + 2 * std::abs(correction)});
+    }
+  }
+  // The measure is noisy where the likelihood is not, so a step away must earn more than chance would give.
+  const double toll = 0.2 / std::sqrt(static_cast<double>(lists.size() + 1));
+  parallel_for(tries.size(), 1, [&](size_t index) {
+    tries[index].score = measure(lists, tries[index].blend, goal) - toll * tries[index].distance;
+  });
+  return std::max_element(tries.begin(), tries.end(), [](const Try& a, const Try& b) { return a.score < b.score; })
+      ->blend;
+}
+
+}  // namespace
+
+Blend choose_blend(Lists lists, Goal goal, double caution) {
+  const auto holds_truth = [](const HeldOutList& list) { return place_of_truth(list) < list.labels.size(); };
+  if (std::none_of(lists.begin(), lists.end(), holds_truth)) return {};
+  const Matrix axes = Matrix::Identity();
+  const Vector centroid = most_likely(lists, vector_of(Blend()), axes(Eigen::all, {cosine, outside}));
+  Vector likeliest = most_likely(lists, centroid, axes(Eigen::all, {network, cosine, log_size, outside}));
+  // The SVMs double the cost of their fit and make updates inexact, so chance alone must not bring them in.
+  constexpr double significant_gain = 2;
+  const Vector with_svms = most_likely(lists, likeliest, axes);
+  if (with_svms[svm] > 0 && expand(lists, likeliest).loss - expand(lists, with_svms).loss > significant_gain)
+    likeliest = with_svms;
+
+  Vector chosen = (1 - caution) * vector_of(best_for_goal(lists, blend_of(likeliest), goal)) + caution * centroid;
+  if (measure(lists, blend_of(chosen), goal) < measure(lists, blend_of(centroid), goal) ||
+      !(centroid[cosine] > 0 || chosen[network] > 0)) {
+    return centroid[cosine] > 0 ? blend_of(centroid) : Blend();
+  }
+  Eigen::Matrix<double, 5, 2> scale_and_shift;
+  scale_and_shift << chosen - chosen[outside] * axes.col(outside), axes.col(outside);
+  const Vector calibrated = most_likely(lists, chosen, scale_and_shift);
+  return blend_of(calibrated.dot(scale_and_shift.col(0)) > 0 ? calibrated : chosen);
+}
+
+std::vector<Confidence> answer_held_out(Lists lists, const Blend& blend) {
+  std::vector<Confidence> answers;
+  std::vector<float> scores;
+  for (const HeldOutList& list : lists) {
+    score_all(list, blend, scores);
+    const size_t best = std::max_element(scores.begin(), scores.end()) - scores.begin();
+    softmax_with_outside(scores, blend.outside);
+    answers.push_back(scores.empty() ? Confidence{0, 0}
+                                     : Confidence{scores[best], list.labels[best] == list.truth ? 1U : 0U});
+  }
+  sort_by_confidence(answers);
+  return answers;
+}
+
+}  // namespace dyad

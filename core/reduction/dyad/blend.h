@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/model/confidence.h"
+
+namespace dyad {
+
+/// What speaks for one candidate.
+struct Evidence {
+  float network = 0;
+  float cosine = 0;
+  float svm = 0;
+  float log_size = 0;
+};
+
+/// Weighs the evidence into the scores of a softmax. Without held-out rows to fit it on, it is the nearest centroid.
+struct Blend {
+  float network = 0;
+  float cosine = 10;
+  float svm = 0;
+  float log_size = 0;
+  /// The score of "the class is not among the candidates".
+  float outside = 2;
+
+  float score(const Evidence& of) const {
+    return network * of.network + cosine * of.cosine + svm * of.svm + log_size * of.log_size;
+  }
+};
+
+/// A held-out row and its candidates.
+struct HeldOutList {
+  uint32_t truth;
+  /// The row is its class's only one, so it stands for a row of a class that was never trained.
+  bool is_alone;
+  std::vector<uint32_t> labels;
+  std::vector<Evidence> evidence;
+};
+
+enum class Goal { accuracy, macro_f1 };
+
+/// Starts from the likeliest blend; moves the SVMs' weight and the class-size correction where that serves the goal;
+/// and then scales the scores so that they are probabilities again.
+/// It falls back on the nearest centroid where that does better, and leans towards it by the share `caution`.
+Blend choose_blend(std::span<const HeldOutList> lists, Goal goal, double caution);
+
+/// Most probable first.
+std::vector<Confidence> answer_held_out(std::span<const HeldOutList> lists, const Blend& blend);
+
+}  // namespace dyad

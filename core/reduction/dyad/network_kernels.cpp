@@ -1,0 +1,145 @@
+#include "core/reduction/dyad/network_kernels.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/reduction/dyad/network_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace dyad::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, 16>;
+
+/// A tile of `height` rows by two vectors stays in registers while the inner dimension goes by.
+template <size_t height>
+HWY_INLINE void add_tile(const Strided& left, size_t first_row, const float* right, size_t width, float* sums) {
+  const Floats tag;
+  const size_t lanes = hn::Lanes(tag);
+  hn::Vec<Floats> low[height];
+  hn::Vec<Floats> high[height];
+  for (size_t row = 0; row < height; ++row) {
+    low[row] = hn::LoadU(tag, sums + row * width);
+    high[row] = hn::LoadU(tag, sums + row * width + lanes);
+  }
+  const float* factors = left.values + first_row * left.row_stride;
+  for (size_t inner = 0; inner < left.columns; ++inner, right += width) {
+    for (size_t row = 0; row < height; ++row) {
+      const auto factor = hn::Set(tag, factors[row * left.row_stride + inner * left.column_stride]);
+      low[row] = hn::MulAdd(factor, hn::LoadU(tag, right), low[row]);
+      high[row] = hn::MulAdd(factor, hn::LoadU(tag, right + lanes), high[row]);
+    }
+  }
+  for (size_t row = 0; row < height; ++row) {
+    hn::StoreU(low[row], tag, sums + row * width);
+    hn::StoreU(high[row], tag, sums + row * width + lanes);
+  }
+}
+
+void add_product(const Strided& left, const float* right, size_t width, float* sums) {
+  for (size_t start = 0; start < width; start += 2 * hn::Lanes(Floats())) {
+    size_t row = 0;
+    for (; row + 4 <= left.rows; row += 4) add_tile<4>(left, row, right + start, width, sums + row * width + start);
+    for (; row < left.rows; ++row) add_tile<1>(left, row, right + start, width, sums + row * width + start);
+  }
+}
+
+void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
+  const Floats tag;
+  for (float& score : scores) {
+    auto sum = hn::Zero(tag);
+    for (size_t at = 0; at < weights.size(); at += hn::Lanes(tag)) {
+      const auto active = hn::Max(hn::LoadU(tag, hidden + at), hn::Zero(tag));
+      hn::StoreU(active, tag, hidden + at);
+      sum = hn::MulAdd(active, hn::LoadU(tag, &weights[at]), sum);
+    }
+    score = hn::GetLane(hn::SumOfLanes(tag, sum));
+    hidden += weights.size();
+  }
+}
+
+void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
+                    float* weight_gradient) {
+  const Floats tag;
+  for (size_t at = 0; at < weights.size(); at += hn::Lanes(tag)) {
+    const auto weight = hn::LoadU(tag, &weights[at]);
+    auto gradient = hn::LoadU(tag, weight_gradient + at);
+    for (size_t row = 0; row < errors.size(); ++row) {
+      float* units = hidden + row * weights.size() + at;
+      const auto error = hn::Set(tag, errors[row]);
+      const auto active = hn::LoadU(tag, units);
+      gradient = hn::MulAdd(error, active, gradient);
+      hn::StoreU(hn::IfThenElseZero(hn::Gt(active, hn::Zero(tag)), hn::Mul(error, weight)), tag, units);
+    }
+    hn::StoreU(gradient, tag, weight_gradient + at);
+  }
+}
+
+void squash(std::span<float> values) {
+  const Floats tag;
+  for (size_t at = 0; at < values.size(); at += hn::Lanes(tag)) {
+    const auto value = hn::LoadU(tag, &values[at]);
+    hn::StoreU(hn::CopySign(hn::Log(tag, hn::Add(hn::Abs(value), hn::Set(tag, 1.0F))), value), tag, &values[at]);
+  }
+}
+
+void to_halves(std::span<const float> values, uint16_t* halves) {
+  const Floats tag;
+  const hn::Rebind<hwy::float16_t, Floats> half;
+  for (size_t at = 0; at < values.size(); at += hn::Lanes(tag)) {
+    hn::StoreU(hn::DemoteTo(half, hn::LoadU(tag, &values[at])), half, reinterpret_cast<hwy::float16_t*>(halves + at));
+  }
+}
+
+void from_halves(std::span<const uint16_t> halves, std::span<const float> means, const float* scales, float* values) {
+  const Floats tag;
+  const hn::Rebind<hwy::float16_t, Floats> half;
+  for (size_t start = 0; start < halves.size(); start += means.size()) {
+    for (size_t at = 0; at < means.size(); at += hn::Lanes(tag)) {
+      const auto value =
+          hn::PromoteTo(tag, hn::LoadU(half, reinterpret_cast<const hwy::float16_t*>(&halves[start + at])));
+      hn::StoreU(hn::Mul(hn::Sub(value, hn::LoadU(tag, &means[at])), hn::LoadU(tag, scales + at)), tag,
+                 values + start + at);
+    }
+  }
+}
+
+}  // namespace dyad::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dyad::kernels {
+
+HWY_EXPORT(add_product);
+HWY_EXPORT(activate_and_score);
+HWY_EXPORT(back_propagate);
+HWY_EXPORT(squash);
+HWY_EXPORT(to_halves);
+HWY_EXPORT(from_halves);
+
+void add_product(const Strided& left, const float* right, size_t width, float* sums) {
+  HWY_DYNAMIC_DISPATCH(add_product)(left, right, width, sums);
+}
+
+void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
+  HWY_DYNAMIC_DISPATCH(activate_and_score)(hidden, weights, scores);
+}
+
+void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
+                    float* weight_gradient) {
+  HWY_DYNAMIC_DISPATCH(back_propagate)(hidden, weights, errors, weight_gradient);
+}
+
+void squash(std::span<float> values) { HWY_DYNAMIC_DISPATCH(squash)(values); }
+
+void to_halves(std::span<const float> values, uint16_t* halves) { HWY_DYNAMIC_DISPATCH(to_halves)(values, halves); }
+
+void from_halves(std::span<const uint16_t> halves, std::span<const float> means, const float* scales, float* values) {
+  HWY_DYNAMIC_DISPATCH(from_halves)(halves, means, scales, values);
+}
+
+}  // namespace dyad::kernels
+#endif

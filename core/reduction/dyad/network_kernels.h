@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// The SIMD loops of the scorer. They fuse multiplications where the processor can, so the last bits may differ between
+// processors, though never between runs on one.
+namespace dyad::kernels {
+
+/// A matrix with any strides, so that its transpose costs nothing.
+struct Strided {
+  const float* values;
+  size_t rows;
+  size_t columns;
+  size_t row_stride;
+  size_t column_stride;
+
+  Strided transposed() const { return {values, columns, rows, column_stride, row_stride}; }
+};
+
+/// sums += left right, where the rows of `right` and `sums` are `width` long, a multiple of 32.
+void add_product(const Strided& left, const float* right, size_t width, float* sums);
+
+/// Sets each row of `hidden` to max(0, row), and its score to the dot product with `weights`.
+void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores);
+
+/// The reverse of activate_and_score: adds to the weights' gradient, and turns `hidden` into its own.
+void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
+                    float* weight_gradient);
+
+/// z becomes sign(z) ln(1 + |z|), to about 1e-6. The size is a multiple of 16.
+void squash(std::span<float> values);
+
+/// Half-precision floats halve the memory of the training lists. The sizes are multiples of 16.
+void to_halves(std::span<const float> values, uint16_t* halves);
+
+/// Writes (half - mean) * scale, for rows as long as `means`.
+void from_halves(std::span<const uint16_t> halves, std::span<const float> means, const float* scales, float* values);
+
+}  // namespace dyad::kernels

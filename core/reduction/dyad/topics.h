@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/data/dataset.h"
+#include "core/data/weighting.h"
+
+namespace dyad {
+
+inline constexpr size_t topic_width = 64;
+using TopicVector = std::array<float, topic_width>;
+
+/// A small dense space in which terms that occur together lie close, so that a class can fit a document through words
+/// that it has never seen. It is learned without labels, and so gives away nothing about a left-out row.
+struct Topics {
+  /// Each term's row of `of_term`, or no_id for a term too rare to place.
+  Array<uint32_t> row_of_term;
+  Array<TopicVector> of_term;
+  /// The sum of the vectors of each class's documents.
+  Array<TopicVector> of_class;
+
+  /// Latent semantic analysis of the weighted rows, by subspace iteration.
+  static Topics learn(const SparseRows& weighted, const ClassMembers& members, uint64_t seed);
+
+  /// At unit length, or zero.
+  TopicVector of_document(Row weighted) const;
+
+  std::vector<TopicVector> sum_classes(const SparseRows& weighted, const ClassMembers& members) const;
+
+  void save(ModelWriter& writer) const;
+  static Topics load(const ModelReader& reader, uint32_t terms, uint32_t classes);
+};
+
+void add_scaled(TopicVector& sum, const TopicVector& vector, float scale);
+/// To unit length, unless it is zero.
+void normalise(TopicVector& vector);
+float dot(const TopicVector& a, const TopicVector& b);
+
+}  // namespace dyad

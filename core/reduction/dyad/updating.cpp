@@ -1,0 +1,126 @@
+#include "core/reduction/dyad/updating.h"
+
+#include <set>
+
+#include "core/reduction/dyad/class_svm.h"
+
+namespace dyad {
+namespace {
+
+/// For each class of the new model, its number in the old one or no_id.
+std::vector<uint32_t> old_classes(const UpdateJob& job) {
+  std::vector<uint32_t> old(job.added.class_count, no_id);
+  for (uint32_t label = 0; label < job.class_of_old.size(); ++label) {
+    if (job.class_of_old[label] != no_id) old[job.class_of_old[label]] = label;
+  }
+  return old;
+}
+
+/// Moves what is kept for each term to the new columns.
+template <class T>
+std::vector<T> in_new_columns(const Array<T>& old, const UpdateJob& job, std::vector<T> fresh) {
+  for (size_t term = 0; term < old.size(); ++term) {
+    if (job.column_of_old[term] != no_id) fresh[job.column_of_old[term]] = old[term];
+  }
+  return fresh;
+}
+
+/// The sums of old vectors cannot be weighted again, so old terms keep their weights.
+Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
+  std::vector<float> idf;
+  const double documents = old.statistics.documents + static_cast<double>(job.added.size());
+  for (const uint32_t frequency : document_frequencies(job.added.rows)) {
+    idf.push_back(static_cast<float>(inverse_document_frequency(documents, frequency)));
+  }
+  return {old.weighting.kind(), in_new_columns(old.weighting.idf(), job, std::move(idf))};
+}
+
+ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatistics& added, const UpdateJob& job) {
+  const std::vector<uint32_t> old_of = old_classes(job);
+  std::vector<double> sizes(added.class_count());
+  auto terms = build_rows<ClassTerm>(sizes.size(), job.added.term_count(), 64, [&](size_t label, auto& builder) {
+    const bool is_old = old_of[label] != no_id;
+    sizes[label] = added.of_class[label].documents + (is_old ? old.of_class[old_of[label]].documents : 0);
+    const SparseRow<ClassTerm> before = is_old ? old.terms[old_of[label]] : SparseRow<ClassTerm>();
+    const SparseRow<ClassTerm> more = added.terms[label];
+    for (size_t in_old = 0, in_new = 0; in_old < before.size() || in_new < more.size();) {
+      const uint32_t old_term = in_old < before.size() ? job.column_of_old[before.ids[in_old]] : no_id;
+      const uint32_t new_term = in_new < more.size() ? more.ids[in_new] : no_id;
+      ClassTerm sum;
+      if (old_term <= new_term) sum += before.values[in_old++];
+      if (new_term <= old_term) sum += more.values[in_new++];
+      builder.add(std::min(old_term, new_term), sum);
+    }
+  });
+  return ClassStatistics::total_up(std::move(terms), sizes);
+}
+
+Topics extend_topics(const Topics& old, const SparseRows& weighted, const UpdateJob& job) {
+  Topics topics{in_new_columns(old.row_of_term, job, std::vector<uint32_t>(weighted.columns, no_id)), old.of_term, {}};
+  std::vector<TopicVector> sums = topics.sum_classes(weighted, ClassMembers(job.added));
+  for (size_t label = 0; label < old.of_class.size(); ++label) {
+    if (job.class_of_old[label] != no_id) add_scaled(sums[job.class_of_old[label]], old.of_class[label], 1);
+  }
+  topics.of_class = std::move(sums);
+  return topics;
+}
+
+std::vector<float> carry_svm_weights(const DyadParts& old, const Sparse<ClassTerm>& terms, const UpdateJob& job) {
+  std::vector<float> weights(terms.ids.size());
+  const Sparse<ClassTerm>& before = old.index.statistics.terms;
+  for (size_t label = 0; label < before.size(); ++label) {
+    if (job.class_of_old[label] == no_id) continue;
+    size_t place = terms.offsets[job.class_of_old[label]];
+    for (size_t entry = before.offsets[label]; entry < before.offsets[label + 1]; ++entry) {
+      while (terms.ids[place] != job.column_of_old[before.ids[entry]]) ++place;
+      weights[place] = old.svm_weights[entry];
+    }
+  }
+  return weights;
+}
+
+/// The old documents are gone, so a class with new rows trains against the centroids of those rows' rivals.
+std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, const SparseRows& weighted,
+                               const UpdateJob& job) {
+  constexpr size_t most_searches = 8;
+  const Sparse<ClassTerm>& terms = index.statistics.terms;
+  std::vector<float> weights = carry_svm_weights(old, terms, job);
+  const SparseRows centroids = index.statistics.centroids();
+  const ClassMembers members(job.added);
+  PerThread<ClassSvm> svms([&] { return ClassSvm(terms.columns); });
+  PerThread<SearchScratch> scratch;
+  parallel_for(terms.size(), 4, [&](size_t label) {
+    const std::span<const uint32_t> rows = members[label];
+    if (rows.empty()) return;
+    ClassSvm& svm = svms.local();
+    svm.begin(terms[label].ids);
+    for (const uint32_t row : rows) svm.add(weighted[row], true);
+    std::set<uint32_t> rivals;
+    for (const uint32_t row : rows.first(std::min(rows.size(), most_searches))) {
+      for (const Scored& near :
+           index.centroids.search(weighted[row], job.options.integer("candidates"), scratch.local()))
+        rivals.insert(near.label);
+    }
+    rivals.erase(label);
+    for (const uint32_t rival : rivals)
+      svm.add(centroids[rival], false, static_cast<float>(index.statistics.of_class[rival].documents));
+    Random random(job.seed, label);
+    svm.solve(std::span(weights).subspan(terms.offsets[label], terms[label].size()), random);
+  });
+  return weights;
+}
+
+}  // namespace
+
+DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
+  const Weighting weighting = extend_weighting(old.index, job);
+  const SparseRows weighted = weighting.apply(job.added.rows);
+  DyadParts parts = old;
+  parts.index = shortlist_index(
+      weighting, merge_statistics(old.index.statistics, ClassStatistics::collect(job.added, weighting), job));
+  parts.topics = extend_topics(old.topics, weighted, job);
+  if (!old.svm_weights.empty()) parts.svm_weights = extend_svms(old, parts.index, weighted, job);
+  return parts;
+}
+
+}  // namespace dyad
