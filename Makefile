@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUITE ?= quick
 CMAKE_FLAGS ?=
 
-.PHONY: all setup configure tables publish test test-full lint format clean help
+.PHONY: all setup configure tables peers publish test test-full lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -19,6 +19,11 @@ configure: setup
 
 tables: all ## run experiments/suites/$(SUITE).toml and print its table
 	@$(BUILD)/dyad run experiments/suites/$(SUITE).toml
+
+peers: ## install the rivals that run as they ship, into .venv/peers
+	@scripts/install-packages peers
+	@python3 -m venv .venv/peers
+	@.venv/peers/bin/pip install --quiet --no-deps --only-binary :all: -r experiments/peers/requirements.txt
 
 publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE)
 	@$(BUILD)/dyad report out/$(SUITE) >/dev/null

@@ -7,8 +7,9 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/strings.h"
-#include "core/model/classifier.h"
+#include "core/input/read_options.h"
 #include "experiments/data/catalogue.h"
+#include "experiments/suite/peers.h"
 
 namespace dyad {
 namespace {
@@ -152,12 +153,21 @@ bool share_a_dataset(const MethodSpec& a, const MethodSpec& b) {
 }  // namespace
 
 MethodSpec known_method(const std::string& name) {
-  MethodSpec method;
-  method.display = method.name = name;
-  const Method& built_in = find_method(all_methods(), name);
-  method.options = Options(built_in.options);
-  method.default_terms = built_in.default_terms;
-  return method;
+  Keys names;
+  for (const Method& built_in : all_methods()) {
+    names.push_back(built_in.name);
+    if (built_in.name != name) continue;
+    MethodSpec method;
+    method.display = method.name = name;
+    method.options = Options(built_in.options);
+    method.default_terms = built_in.default_terms;
+    return method;
+  }
+  for (const MethodSpec& peer : load_peers()) {
+    names.push_back(peer.name);
+    if (peer.name == name) return peer;
+  }
+  throw Error(unknown_name("method", name, names));
 }
 
 Suite load_suite(const std::string& path) {

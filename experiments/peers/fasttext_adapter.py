@@ -1,0 +1,49 @@
+"""fastText's program. It splits at blanks only, so the text is lowered and its punctuation set apart, as its tutorial does."""
+
+import hashlib
+import random
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from protocol import TOP, Job
+
+PREFIX = "__label__"
+
+
+def version() -> str:
+    program = shutil.which("fasttext")
+    if program is None:
+        raise SystemExit("fasttext is not installed")
+    # The program cannot print its version.
+    return "binary " + hashlib.sha256(Path(program).read_bytes()).hexdigest()[:12]
+
+
+def texts(job: Job) -> Iterator[tuple[str, str]]:
+    with job.rows.open(encoding="utf-8", newline="\n") as lines:
+        for line in lines:
+            label, _, text = line.partition("\t")
+            yield label, " ".join(re.findall(r"[^\W_]+|\S", text.lower()))
+
+
+def train(job: Job) -> None:
+    lines = [f"{PREFIX}{quote(label)} {text}" for label, text in texts(job)]
+    random.Random(int(job.options["seed"])).shuffle(lines)
+    command = ["fasttext", "supervised", "-input", job.write("rows", lines), "-output", job.model, "-verbose", "0"]
+    del lines
+    for option, value in {**job.options, "thread": str(job.threads)}.items():
+        command += [f"-{option}", value]
+    with job.timed("work"):
+        subprocess.run(command, check=True)
+
+
+def predict(job: Job) -> None:
+    lines = [text for _, text in texts(job)]
+    job.has_terms = [bool(line) for line in lines]
+    command = ["fasttext", "predict", f"{job.model}.bin", job.write("rows", filter(None, lines)), str(TOP)]
+    with job.timed("work"):
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    job.answer([[unquote(word.removeprefix(PREFIX)) for word in line.split()] for line in output.splitlines()])
