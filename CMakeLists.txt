@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(dyad VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Sorts text into very many classes")
 
 option(DYAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DYAD_BENCHMARKS "Build the benchmarks" ${DYAD_TESTS})
 option(DYAD_WERROR "Treat compiler warnings as errors" OFF)
 set(DYAD_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
@@ -21,6 +22,9 @@ add_subdirectory(baselines)
 add_subdirectory(experiments)
 add_subdirectory(cli)
 
+if(DYAD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
 if(DYAD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,9 +2,11 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUITE ?= quick
+BASE ?= HEAD
+ROUNDS ?= 7
 CMAKE_FLAGS ?=
 
-.PHONY: all setup configure tables peers publish test test-full lint format clean help
+.PHONY: all setup configure tables peers publish test test-full bench measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -40,6 +42,29 @@ test-full: test ## also the slow checks: real corpora, and all tests under ASan 
 	@$(BUILD)/tests/dyad_tests --gtest_also_run_disabled_tests --gtest_filter='DISABLED_Slow*'
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
 		CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"'
+
+bench: configure ## time the kernels; FILTER=search picks some
+	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels latency >&2
+	@$(BUILD)/bench/time_kernels --benchmark_filter='$(FILTER)' --benchmark_counters_tabular=true
+
+measure: all
+	@cmake --build $(BUILD) --parallel $(JOBS) --target count_work >&2
+	@rm -rf out/regress
+	@$(BUILD)/dyad run experiments/suites/regress.toml >&2
+	@scripts/count-work $(BUILD) >out/regress/work.json
+
+regress: measure ## fail if accuracy, size, memory or work is worse than in results/regress
+	@status=0; for part in "" /work.json; do \
+		$(BUILD)/dyad compare results/regress$$part out/regress$$part || status=1; echo; \
+	done >out/regress/comparison.md; cat out/regress/comparison.md; exit $$status
+
+accept: measure ## renew results/regress
+	@$(MAKE) --no-print-directory publish SUITE=regress
+	@cp out/regress/work.json results/regress/
+
+compare: all ## time the kernels against those of BASE=<commit>, in ROUNDS interleaved rounds
+	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels >&2
+	@scripts/compare-commits $(BUILD) '$(BASE)' $(ROUNDS) '$(FILTER)'
 
 lint: configure ## check formatting, layering and clang-tidy's rules
 	@scripts/install-packages lint

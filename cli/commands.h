@@ -16,6 +16,8 @@ void declare_methods(Command& root);
 void declare_run(Command& root);
 void declare_report(Command& root);
 void declare_verify(Command& root);
+void declare_compare(Command& root);
 void declare_data(Command& root);
+void declare_synth(Command& root);
 
 }  // namespace dyad::cli

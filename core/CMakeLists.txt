@@ -7,3 +7,10 @@ target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt
   PRIVATE Eigen3::Eigen TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer external::xxhash)
+
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES external::xxhash)
+check_cxx_symbol_exists(XXH3_64bits_dispatch xxh_x86dispatch.h DYAD_XXHASH_DISPATCH)
+if(DYAD_XXHASH_DISPATCH)
+  set_source_files_properties(base/hash.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_XXHASH_DISPATCH)
+endif()

@@ -1,6 +1,10 @@
 #include "core/base/hash.h"
 
 #include <xxhash.h>
+// Where the library has it, this picks the widest instructions at run time.
+#if defined(DYAD_XXHASH_DISPATCH)
+#include <xxh_x86dispatch.h>
+#endif
 
 #include <new>
 

@@ -1,6 +1,9 @@
 #include "core/data/sparse.h"
 
 #include <algorithm>
+#include <array>
+
+#include "core/base/random.h"
 
 namespace dyad {
 
@@ -17,6 +20,38 @@ bool is_valid_pattern(std::span<const uint64_t> offsets, std::span<const uint32_
     if (end < ids.size() && ids[end] <= ids[end - 1]) --falls;
   }
   return falls == 0;
+}
+
+void split_by_columns(const Pattern& pattern, const std::function<void(size_t, size_t, size_t)>& visit) {
+  const std::span<const uint32_t> ids = pattern.ids;
+  if (ids.empty()) return;
+  // Every part looks at every row, so more parts stop paying.
+  const size_t parts = std::min<size_t>(thread_count(), 16);
+  std::vector<uint32_t> sample(1024);
+  for (size_t draw = 0; draw < sample.size(); ++draw) sample[draw] = ids[mix_bits(draw) % ids.size()];
+  std::sort(sample.begin(), sample.end());
+  parallel_for(parts, 1, [&](size_t part) {
+    for (size_t row = 0; row + 1 < pattern.offsets.size(); ++row) {
+      const auto start_of = [&](size_t which) -> size_t {
+        if (which == 0 || which == parts) return pattern.offsets[which == 0 ? row : row + 1];
+        return std::lower_bound(ids.data() + pattern.offsets[row], ids.data() + pattern.offsets[row + 1],
+                                sample[which * sample.size() / parts]) -
+               ids.data();
+      };
+      visit(row, start_of(part), start_of(part + 1));
+    }
+  });
+}
+
+void sort_ids(std::span<uint32_t> ids, uint32_t columns, std::vector<uint32_t>& spare) {
+  if (ids.size() < 64) return std::sort(ids.begin(), ids.end());
+  for (int shift = 0; shift < 32 && columns >> shift > 0; shift += 8) {
+    std::array<uint32_t, 257> starts{};
+    for (const uint32_t id : ids) ++starts[(id >> shift & 0xFF) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    spare.assign(ids.begin(), ids.end());
+    for (const uint32_t id : spare) ids[starts[id >> shift & 0xFF]++] = id;
+  }
 }
 
 SparseRows transpose(const SparseRows& rows) {

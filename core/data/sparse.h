@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -7,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/array.h"
+#include "core/base/array_builder.h"
 #include "core/base/parallel.h"
 #include "core/storage/model_file.h"
 
@@ -26,6 +27,17 @@ struct SparseRow {
 /// Whether the offsets cut `ids` into rows whose ids ascend and stay below `columns`.
 bool is_valid_pattern(std::span<const uint64_t> offsets, std::span<const uint32_t> ids, uint64_t columns);
 
+/// Where the entries of a sparse table are, whatever their values.
+struct Pattern {
+  std::span<const uint64_t> offsets;
+  std::span<const uint32_t> ids;
+  uint32_t columns;
+};
+
+/// Gives each thread a range of columns, and calls `visit(row, begin, end)` on each row's entries in that range.
+/// So one thread sees all of a column, row by row, and sums over a column do not depend on the threads.
+void split_by_columns(const Pattern& pattern, const std::function<void(size_t, size_t, size_t)>& visit);
+
 /// Immutable sparse rows in three flat arrays. Copies share them.
 template <class Value>
 struct Sparse {
@@ -35,11 +47,26 @@ struct Sparse {
   uint32_t columns = 0;
 
   size_t size() const { return offsets.size() - 1; }
+  Pattern pattern() const { return {offsets.span(), ids.span(), columns}; }
 
   SparseRow<Value> operator[](size_t row) const {
     const size_t begin = offsets[row];
     const size_t length = offsets[row + 1] - begin;
     return {{ids.data() + begin, length}, {values.data() + begin, length}};
+  }
+
+  /// Calls `visit` on each of the chosen rows, fetching the next ones meanwhile, for they lie far apart.
+  template <class Visit>
+  void for_each(std::span<const uint32_t> chosen, const Visit& visit) const {
+    for (size_t at = 0; at < chosen.size(); ++at) {
+      __builtin_prefetch(&offsets[chosen[std::min(at + 4, chosen.size() - 1)]]);
+      const SparseRow<Value> ahead = (*this)[chosen[std::min(at + 2, chosen.size() - 1)]];
+      for (size_t entry = 0; entry < std::min<size_t>(ahead.size(), 64); entry += 16) {
+        __builtin_prefetch(&ahead.ids[entry]);
+        __builtin_prefetch(&ahead.values[entry]);
+      }
+      visit((*this)[chosen[at]]);
+    }
   }
 
   void save(ModelWriter& writer, const std::string& name) const {
@@ -105,6 +132,9 @@ Sparse<Value> build_rows(size_t rows, uint32_t columns, size_t grain, const Fill
   }
   return std::move(whole).build(columns);
 }
+
+/// Sorts ids that are below `columns`; by radix if there are many.
+void sort_ids(std::span<uint32_t> ids, uint32_t columns, std::vector<uint32_t>& spare);
 
 SparseRows transpose(const SparseRows& rows);
 SparseRows select_rows(const SparseRows& rows, std::span<const uint32_t> chosen);

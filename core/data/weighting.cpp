@@ -5,10 +5,20 @@
 #include <cmath>
 
 namespace dyad {
+namespace {
+
+/// Below 1 the logarithm would turn negative; the two branches meet at 1.
+float dampened(float count) { return count > 1 ? 1 + std::log(count) : count; }
+
+}  // namespace
 
 bool holds_counts(const SparseRows& rows) {
-  return std::all_of(rows.values.begin(), rows.values.end(),
-                     [](float value) { return value == 1 || (value > 1 && value == std::floor(value)); });
+  // From 2^23 on every float is whole, so the addition rounds. With no early exit the loop vectorises.
+  uint32_t others = 0;
+  for (const float value : rows.values)
+    others |= static_cast<uint32_t>(!(value >= 1)) |
+              (static_cast<uint32_t>(value < 0x1p23F) & static_cast<uint32_t>((value + 0x1p23F) - 0x1p23F != value));
+  return others == 0;
 }
 
 std::vector<uint32_t> document_frequencies(const SparseRows& rows) {
@@ -31,12 +41,22 @@ Weighting Weighting::fit(Kind kind, const SparseRows& rows) {
 }
 
 void Weighting::weigh(Row row, std::span<float> weights) const {
+  // Whether a count is above 1 is a branch that the processor cannot foresee, so small counts are looked up.
+  static const std::array<float, 32> small_counts = [] {
+    std::array<float, 32> table{};
+    for (size_t count = 0; count < table.size(); ++count) table[count] = dampened(static_cast<float>(count));
+    return table;
+  }();
+  // A loop of its own lets many of these cache misses overlap.
+  for (size_t entry = 0; entry < row.size() && expects_counts(); ++entry) weights[entry] = idf_[row.ids[entry]];
   double squares = 0;
   for (size_t entry = 0; entry < row.size(); ++entry) {
     float weight = row.values[entry];
-    // Below 1 the logarithm would turn negative; the two branches meet at 1.
-    if (kind_ == Kind::log_tfidf && weight > 1) weight = 1 + std::log(weight);
-    if (expects_counts()) weight *= idf_[row.ids[entry]];
+    if (kind_ == Kind::log_tfidf) {
+      const int whole = weight >= 0 && weight < small_counts.size() ? static_cast<int>(weight) : 0;
+      weight = static_cast<float>(whole) == weight ? small_counts[whole] : dampened(weight);
+    }
+    if (expects_counts()) weight *= weights[entry];
     weights[entry] = weight;
     squares += double{weight} * weight;
   }

@@ -12,12 +12,12 @@ struct ClassIndex {
   ClassStatistics statistics;
   InvertedIndex centroids;
 
-  static ClassIndex build(const Dataset& data, const Weighting& weighting) {
-    return of(weighting, ClassStatistics::collect(data, weighting));
-  }
-
-  static ClassIndex of(const Weighting& weighting, const ClassStatistics& statistics) {
-    return {weighting, statistics, InvertedIndex(statistics.centroids())};
+  static ClassIndex build(const Dataset& data, const Weighting& weighting, float search_error = 0) {
+    const ClassStatistics statistics = ClassStatistics::collect(data, weighting);
+    const auto weigh = [&](uint32_t label, size_t first, std::span<float> weights) {
+      statistics.centroid_weights(label, first, weights);
+    };
+    return {weighting, statistics, InvertedIndex({statistics.terms.pattern(), weigh}, search_error)};
   }
 
   uint32_t class_count() const { return statistics.class_count(); }

@@ -72,6 +72,8 @@ struct ClassStatistics {
 
   /// The centroids at unit length, one row a class.
   SparseRows centroids() const;
+  /// A stretch of one of them, from the entry `first` of `terms` on.
+  void centroid_weights(uint32_t label, size_t first, std::span<float> weights) const;
 
   void save(ModelWriter& writer) const;
   static ClassStatistics load(const ModelReader& reader, uint32_t term_count, uint32_t class_count);

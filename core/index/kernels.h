@@ -21,6 +21,15 @@ struct ScaledRow {
 /// scores = the sum of the scaled rows, added in order. The size of `scores` is padded.
 void sum_rows(std::span<const ScaledRow> rows, std::span<float> scores);
 
+struct ByteRow {
+  /// The low bytes are the first half of the row, and the high bytes the second.
+  const uint16_t* pairs;
+  uint16_t factor;
+};
+
+/// scores = scale Σ floor(byte factor / 256). `sums` is scratch of the size of the scores, a multiple of 4 blocks.
+void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, float scale, float* scores);
+
 /// maxima[g] = the greatest scores[i] with i % maxima.size() == g. The size of `maxima` is padded, and at most
 /// that of `scores`.
 void group_maxima(std::span<const float> scores, std::span<float> maxima);
@@ -28,7 +37,7 @@ void group_maxima(std::span<const float> scores, std::span<float> maxima);
 /// Writes the places of the scores above `threshold` and of the first `ties` that equal it; returns how many.
 size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places);
 
-/// Writes the places of the ids whose bit is set in `bitmap`; returns how many.
+/// Writes the places of the ids whose bit is set in `bitmap`, and perhaps one more value; returns how many.
 size_t collect_marked(std::span<const uint32_t> ids, const uint32_t* bitmap, uint32_t* places);
 
 }  // namespace dyad::kernels

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "core/base/array_builder.h"
+
 namespace dyad {
 
 /// A term that a query shares with a class, as its place in each.
@@ -15,7 +17,7 @@ struct Match {
 /// Intersects one query with many classes. One for each thread.
 class TermMatcher {
  public:
-  explicit TermMatcher(uint32_t term_count) : bitmap_(term_count / 32 + 1), first_in_word_(bitmap_.size()) {}
+  explicit TermMatcher(uint32_t term_count) : bitmap_(term_count / 32 + 1), place_of_(term_count) {}
 
   void set_query(std::span<const uint32_t> terms);
 
@@ -28,7 +30,7 @@ class TermMatcher {
 
   std::vector<uint32_t> query_;
   std::vector<uint32_t> bitmap_;
-  std::vector<uint32_t> first_in_word_;  // the place in the query of the first term in each word of the bitmap
+  ArrayBuilder<uint32_t> place_of_;  // in the query, for the terms in the bitmap
   std::vector<uint32_t> places_;
   std::vector<Match> matches_;
 };

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/pool.h"
 #include "core/model/weighting_options.h"
 #include "core/reduction/pairs.h"
 #include "core/reduction/sampling.h"
@@ -20,9 +21,9 @@ class DsModel : public Model {
 
   void predict(const SparseRows& rows, const Options& options, Predictions& predictions) const override {
     const auto candidates = static_cast<size_t>(options.integer("candidates"));
-    const auto make_scratch = [&] { return Scratch{JointFeatureMaker(index_, features_), {}}; };
+    const auto make_scratch = [&] { return scratch_.borrow(index_, features_); };
     rank_rows(rows, predictions, make_scratch,
-              [&](Row row, Scratch& scratch) { return rank(row, candidates, predictions.width(), scratch); });
+              [&](Row row, auto& scratch) { return rank(row, candidates, predictions.width(), *scratch); });
   }
 
   std::vector<std::vector<double>> joint_features(const SparseRows& rows, uint32_t label,
@@ -50,6 +51,8 @@ class DsModel : public Model {
   struct Scratch {
     JointFeatureMaker maker;
     SearchScratch search;
+
+    Scratch(const ClassIndex& index, FeatureSet features) : maker(index, features) {}
   };
 
   std::span<Scored> rank(Row row, size_t candidates, size_t width, Scratch& scratch) const {
@@ -70,6 +73,7 @@ class DsModel : public Model {
   ClassIndex index_;
   FeatureSet features_;
   JointFeatures scorer_;
+  mutable Pool<Scratch> scratch_;
 };
 
 std::unique_ptr<Model> train(const TrainingJob& job) {
@@ -87,7 +91,7 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
   if (!full)
     rows = (sampling == "balanced" ? draw_balanced : draw_proportional)(ClassMembers(data), per_class, seeds.next());
 
-  ClassIndex index = ClassIndex::build(data, centroid_weighting(job));
+  ClassIndex index = ClassIndex::build(data, centroid_weighting(job), search_error(job.options));
   const PairPlan plan{rows, rivals, feature_set(job.options), seeds.next()};
   const JointFeatures scorer =
       fit_pair_scorer(make_pairs(data, index, plan, job.observer), job.options.real("C"), job.observer);
@@ -113,6 +117,7 @@ Method ds_method() {
               OptionSpec::choice("sampling", {"balanced", "proportional", "full"},
                                  "the paper's draw, its authors' script's, or every row against every class"),
               OptionSpec::choice("features", {"paper", "script"}, "features 4 and 10 as in the paper or in the script"),
+              search_option(false),
               term_frequency_option(),
           },
           true,

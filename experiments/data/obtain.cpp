@@ -6,12 +6,17 @@
 #include "core/storage/atomic_file.h"
 #include "experiments/data/download.h"
 #include "experiments/data/sha256.h"
+#include "experiments/data/synthetic_files.h"
 #include "experiments/data/wordnet.h"
 
 namespace dyad {
 namespace {
 
 void follow_recipe(const DatasetSpec& dataset, const Observer& observer) {
+  if (const auto words = split(dataset.recipe, ' '); words.size() == 3 && words[0] == "synth") {
+    const Shape shape = Shape::preset(words[1]).scaled(parse_number<double>(words[2]).value_or(0));
+    return write_synthetic(shape, 1, dataset.files.at("train").path, dataset.files.at("test").path, observer);
+  }
   if (dataset.recipe != "wordnet" && dataset.recipe != "wordnet-small") fail("there is no recipe '{}'", dataset.recipe);
   if (!exists(wordnet_folder() / "data.noun")) {
     throw MissingData(

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <map>
@@ -8,21 +7,13 @@
 #include "core/index/class_index.h"
 #include "core/index/term_matcher.h"
 #include "tests/support/corpora.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/property.h"
 
 namespace dyad::testing {
 namespace {
 
 using Vector = std::map<uint32_t, double>;
-
-void on_every_instruction_set(const std::function<void()>& check) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    SCOPED_TRACE(hwy::TargetName(target));
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 Vector unit(Vector vector) {
   double squares = 0;
@@ -101,6 +92,28 @@ TEST(TopSelector, EqualsAStableSortEvenWithManyTies) {
       return std::vector(found.begin(), found.end()) == expected;
     });
   });
+}
+
+TEST(Search, PrunedScoresAreTheExactOnesWithoutTheSkippedTerms) {
+  Random random(4);
+  const Dataset data = random_dataset(random, 3000, 40, 300);
+  const Weighting weighting = Weighting::fit(Weighting::Kind::log_tfidf, data.rows);
+  const InvertedIndex exact = ClassIndex::build(data, weighting).centroids;
+  const InvertedIndex pruned = ClassIndex::build(data, weighting, 0.03F).centroids;
+  SearchScratch of_exact, of_pruned;
+  std::vector<float> weights;
+  size_t skipped = 0;
+  for (size_t row = 0; row < 200; ++row) {
+    const Row query = weighting.apply(data.rows[row], weights);
+    const std::span<const float> found = pruned.score_all(query, of_pruned);
+    for (const uint32_t entry : of_pruned.coarse.skipped) weights[entry] = 0;
+    skipped += of_pruned.coarse.skipped.size();
+    const std::span<const float> expected = exact.score_all(query, of_exact);
+    for (size_t label = 0; label < found.size(); ++label) ASSERT_NEAR(found[label], expected[label], 0.005);
+  }
+  EXPECT_GT(skipped, 20U);
+  for (uint32_t label = 0; label < data.class_count; ++label)
+    EXPECT_NEAR(pruned.weight(3, label), exact.weight(3, label), 0.004);
 }
 
 TEST(TermMatcher, EqualsSetIntersectionForShortAndLongClasses) {

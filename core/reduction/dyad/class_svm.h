@@ -3,8 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "core/base/observer.h"
 #include "core/base/random.h"
-#include "core/data/sparse.h"
+#include "core/reduction/dyad/leaving_out.h"
 
 namespace dyad {
 
@@ -39,5 +40,18 @@ class ClassSvm {
   std::vector<float> values_;
   std::vector<Example> examples_;
 };
+
+/// Training rows whose candidates are known.
+struct Draws {
+  std::span<const uint32_t> rows;
+  /// Equally many for each row, padded with no_id.
+  std::span<const uint32_t> rivals;
+  /// This many first rows are held out.
+  size_t skipped;
+};
+
+/// Each class's own rows against the drawn rows that have it as a rival. One weight for each entry of the statistics.
+Array<float> fit_class_svms(const ClassIndex& index, const LeavingOut& rows, const Draws& draws, uint64_t seed,
+                            const Observer& observer);
 
 }  // namespace dyad

@@ -10,16 +10,17 @@ Method dyad_method() {
           "the reduction, improved: a small network shared by all classes scores each row's candidates",
           {
               OptionSpec::choice("optimise", {"accuracy", "macro_f1"}, "the measure by which training tunes itself"),
-              OptionSpec::integer("candidates", 32, 1, 1000, "the classes that are scored for each row"),
+              OptionSpec::integer("candidates", 24, 1, 1000, "the classes that are scored for each row"),
               OptionSpec::integer("examples", 64'000, 1, 100'000'000, "the most rows that the network learns from"),
               OptionSpec::integer("passes", 12, 1, 1000, "the network's passes over those rows"),
               OptionSpec::flag("class_svms", true, "try an SVM for each class, and keep them if held-out rows gain"),
+              search_option(true),
               term_frequency_option(),
           },
           true,
           [](const TrainingJob& job) -> std::unique_ptr<Model> { return std::make_unique<DyadModel>(train_dyad(job)); },
           DyadModel::load,
-          {{"word_pairs", "24"}, {"gram_words", "8"}}};
+          {{"word_pairs", "128"}, {"gram_words", "8"}}};
 }
 
 }  // namespace dyad

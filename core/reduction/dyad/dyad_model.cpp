@@ -6,16 +6,14 @@
 #include "core/reduction/dyad/updating.h"
 
 namespace dyad {
-namespace {
 
 /// Ranks the classes for one row after another. One for each thread.
-class Ranker {
+class DyadModel::Ranker {
  public:
-  Ranker(const DyadParts& parts, size_t candidates)
-      : parts_(parts), candidates_(candidates), shortlists_(parts.index, parts.topics), evidence_(parts) {}
+  explicit Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), evidence_(parts) {}
 
-  std::span<const Scored> rank(Row row, size_t width) {
-    const Shortlist& list = shortlists_.find(row, candidates_);
+  std::span<const Scored> rank(Row row, size_t candidates, size_t width) {
+    const Shortlist& list = shortlists_.find(row, candidates);
     const std::span<const Evidence> evidence = evidence_.weigh(list);
     ranking_.clear();
     for (size_t place = 0; place < evidence.size(); ++place)
@@ -43,14 +41,15 @@ class Ranker {
   }
 
   const DyadParts& parts_;
-  size_t candidates_;
+
   ShortlistMaker shortlists_;
   EvidenceMaker evidence_;
   std::vector<Scored> ranking_;
   std::vector<float> chances_;
 };
 
-}  // namespace
+DyadModel::DyadModel(DyadParts parts) : parts_(std::move(parts)) {}
+DyadModel::~DyadModel() = default;
 
 std::span<const Evidence> EvidenceMaker::weigh(const Shortlist& list) {
   const size_t count = list.candidates.size();
@@ -63,32 +62,26 @@ std::span<const Evidence> EvidenceMaker::weigh(const Shortlist& list) {
   evidence_.clear();
   for (size_t place = 0; place < count; ++place) {
     const Candidate& candidate = list.candidates[place];
-    float svm = 0;
-    if (!parts_.svm_weights.empty()) {
-      const float* weights = parts_.svm_weights.data() + parts_.index.statistics.terms.offsets[candidate.label];
-      for (const SharedTerm& shared : list.shared_with(candidate))
-        svm += list.query[shared.place.in_query].weight * weights[shared.place.in_class];
-    }
     evidence_.push_back(
-        {scores_[place], candidate.cosine, svm, std::log(static_cast<float>(candidate.totals.documents))});
+        {scores_[place], candidate.cosine, candidate.svm, std::log(static_cast<float>(candidate.totals.documents))});
   }
   return evidence_;
 }
 
 void DyadModel::predict(const SparseRows& rows, const Options& options, Predictions& predictions) const {
+  const size_t candidates = options.integer("candidates");
   rank_rows(
-      rows, predictions, [&] { return Ranker(parts_, options.integer("candidates")); },
-      [&](Row row, Ranker& ranker) { return ranker.rank(row, predictions.width()); });
+      rows, predictions, [&] { return rankers_.borrow(parts_); },
+      [&](Row row, auto& ranker) { return ranker->rank(row, candidates, predictions.width()); });
 }
 
 std::vector<std::vector<double>> DyadModel::joint_features(const SparseRows& rows, uint32_t label,
                                                            const Options& options) const {
-  ShortlistMaker shortlists(parts_.index, parts_.topics);
+  ShortlistMaker shortlists(parts_);
   ListFeatureMaker maker(parts_.topics);
   std::vector<std::vector<double>> table;
   for (size_t row = 0; row < rows.size(); ++row) {
-    const Shortlist& list = shortlists.find(rows[row], options.integer("candidates"));
-    const size_t place = shortlists.include(label);
+    const auto [list, place] = shortlists.find_with(rows[row], options.integer("candidates"), label);
     const float* own = &maker.features_of(list)[place * list_feature_count];
     table.emplace_back(own, own + list_feature_count - 1);
   }

@@ -1,24 +1,10 @@
 #pragma once
 
+#include "core/base/pool.h"
 #include "core/model/model.h"
-#include "core/reduction/dyad/blend.h"
 #include "core/reduction/dyad/list_features.h"
-#include "core/reduction/dyad/network.h"
 
 namespace dyad {
-
-/// What `dyad` learns.
-struct DyadParts {
-  ClassIndex index;
-  Topics topics;
-  /// Without units if there was too little to learn from.
-  Network network;
-  /// The class SVMs' weights, one for each entry of index.statistics.terms; none if the blend does not use them.
-  Array<float> svm_weights;
-  Blend blend;
-  /// Of the held-out rows, most probable first.
-  Array<Confidence> held_out;
-};
 
 /// Gathers the evidence for the candidates of a shortlist. One for each thread.
 class EvidenceMaker {
@@ -39,7 +25,8 @@ class EvidenceMaker {
 
 class DyadModel final : public Model, private Updater {
  public:
-  explicit DyadModel(DyadParts parts) : parts_(std::move(parts)) {}
+  explicit DyadModel(DyadParts parts);
+  ~DyadModel() override;
   static std::unique_ptr<Model> load(const StoredModel& stored);
 
   void predict(const SparseRows& rows, const Options& options, Predictions& predictions) const override;
@@ -56,7 +43,10 @@ class DyadModel final : public Model, private Updater {
   std::vector<bool> terms_of(const std::vector<bool>& classes) const override;
   std::unique_ptr<Model> update(const UpdateJob& job) const override;
 
+  class Ranker;
+
   DyadParts parts_;
+  mutable Pool<Ranker> rankers_;
 };
 
 }  // namespace dyad

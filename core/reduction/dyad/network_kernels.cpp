@@ -4,15 +4,11 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/reduction/dyad/network_kernels.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/reduction/dyad/fast_log_inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace dyad::kernels::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
 
 /// A tile of `height` rows by two vectors stays in registers while the inner dimension goes by.
 template <size_t height>
@@ -42,13 +38,29 @@ HWY_INLINE void add_tile(const Strided& left, size_t first_row, const float* rig
 void add_product(const Strided& left, const float* right, size_t width, float* sums) {
   for (size_t start = 0; start < width; start += 2 * hn::Lanes(Floats())) {
     size_t row = 0;
+    for (; row + 6 <= left.rows && left.rows - row != 8; row += 6)
+      add_tile<6>(left, row, right + start, width, sums + row * width + start);
     for (; row + 4 <= left.rows; row += 4) add_tile<4>(left, row, right + start, width, sums + row * width + start);
+    for (; row + 2 <= left.rows; row += 2) add_tile<2>(left, row, right + start, width, sums + row * width + start);
     for (; row < left.rows; ++row) add_tile<1>(left, row, right + start, width, sums + row * width + start);
   }
 }
 
+void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum) {
+  constexpr size_t lanes = sizeof(Lanes) / sizeof(float);
+  Lanes parts[64 / lanes];
+  for (size_t at = 0; at < sum.size(); at += lanes) parts[at / lanes] = hn::LoadU(Floats(), &sum[at]);
+  for (size_t entry = 0; entry < rows.size(); ++entry) {
+    const float* vector = vectors + rows[entry] * sum.size();
+    for (size_t at = 0; at < sum.size(); at += lanes)
+      parts[at / lanes] = hn::MulAdd(all(weights[entry]), hn::LoadU(Floats(), vector + at), parts[at / lanes]);
+  }
+  for (size_t at = 0; at < sum.size(); at += lanes) hn::StoreU(parts[at / lanes], Floats(), &sum[at]);
+}
+
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
-  const Floats tag;
+  // Wider vectors would add in another order, and so make a model depend on the processor.
+  const hn::CappedTag<float, 8> tag;
   for (float& score : scores) {
     auto sum = hn::Zero(tag);
     for (size_t at = 0; at < weights.size(); at += hn::Lanes(tag)) {
@@ -82,7 +94,7 @@ void squash(std::span<float> values) {
   const Floats tag;
   for (size_t at = 0; at < values.size(); at += hn::Lanes(tag)) {
     const auto value = hn::LoadU(tag, &values[at]);
-    hn::StoreU(hn::CopySign(hn::Log(tag, hn::Add(hn::Abs(value), hn::Set(tag, 1.0F))), value), tag, &values[at]);
+    hn::StoreU(hn::CopySign(log1p(hn::Abs(value)), value), tag, &values[at]);
   }
 }
 
@@ -117,6 +129,7 @@ HWY_EXPORT(add_product);
 HWY_EXPORT(activate_and_score);
 HWY_EXPORT(back_propagate);
 HWY_EXPORT(squash);
+HWY_EXPORT(sum_vectors);
 HWY_EXPORT(to_halves);
 HWY_EXPORT(from_halves);
 
@@ -131,6 +144,10 @@ void activate_and_score(float* hidden, std::span<const float> weights, std::span
 void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
                     float* weight_gradient) {
   HWY_DYNAMIC_DISPATCH(back_propagate)(hidden, weights, errors, weight_gradient);
+}
+
+void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum) {
+  HWY_DYNAMIC_DISPATCH(sum_vectors)(rows, weights, vectors, sum);
 }
 
 void squash(std::span<float> values) { HWY_DYNAMIC_DISPATCH(squash)(values); }

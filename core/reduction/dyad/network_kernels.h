@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-// The SIMD loops of the scorer. They fuse multiplications where the processor can, so the last bits may differ between
-// processors, though never between runs on one.
+// The SIMD loops of the scorer. They fuse multiplications where the processor can, so AVX2 and AVX-512 give the same
+// bits, and other instruction sets may differ in the last.
 namespace dyad::kernels {
 
 /// A matrix with any strides, so that its transpose costs nothing.
@@ -22,6 +22,9 @@ struct Strided {
 /// sums += left right, where the rows of `right` and `sums` are `width` long, a multiple of 32.
 void add_product(const Strided& left, const float* right, size_t width, float* sums);
 
+/// sum += Σ weights[i] vectors[rows[i]], for vectors of 64 values.
+void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum);
+
 /// Sets each row of `hidden` to max(0, row), and its score to the dot product with `weights`.
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores);
 
@@ -29,7 +32,7 @@ void activate_and_score(float* hidden, std::span<const float> weights, std::span
 void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
                     float* weight_gradient);
 
-/// z becomes sign(z) ln(1 + |z|), to about 1e-6. The size is a multiple of 16.
+/// z becomes sign(z) ln(1 + |z|), to 3e-6. The size is a multiple of 16.
 void squash(std::span<float> values);
 
 /// Half-precision floats halve the memory of the training lists. The sizes are multiples of 16.

@@ -1,6 +1,7 @@
 #include "core/reduction/dyad/network_training.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -15,6 +16,9 @@ namespace {
 /// A batch is summed in this many parts, whatever the threads, so that the result does not depend on them.
 constexpr size_t shards = 4;
 constexpr size_t largest_shard = 16;
+constexpr float attention = 5;
+constexpr float least_chance = 0.02F;
+constexpr uint8_t first_chance = 127;
 constexpr size_t fewest_steps = 600;
 constexpr double first_rate = 0.01;
 constexpr float weight_decay = 0.01F;
@@ -30,8 +34,8 @@ struct Standardisation {
     std::vector<double> squares(inputs);
     double count = 1e-9;
     std::vector<float> features;
-    for (const TrainingList& list : lists.first(std::min<size_t>(lists.size(), 4096))) {
-      apply(list, features);
+    for (size_t index = 0; index < lists.size(); index += lists.size() / 2048 + 1) {
+      apply(lists[index], features);
       for (size_t start = 0; start < features.size(); start += inputs, ++count) {
         for (size_t input = 0; input < inputs; ++input) {
           const double value = features[start + input];
@@ -64,20 +68,78 @@ struct Standardisation {
   }
 };
 
-struct Shard {
+/// Most candidates soon become hopeless and teach nothing. So each is looked at with a chance that follows its last
+/// probability, and its score is raised to make up for that: a sampled softmax, which has the optimum of the full one.
+class Shard {
+ public:
   std::vector<float> gradient;
-  std::vector<float> features = {};
-  std::vector<float> hidden = {};
-  std::vector<float> errors = {};
 
-  void add(const Network& network, const Standardisation& standardisation, const TrainingList& list) {
-    standardisation.apply(list, features);
-    errors.resize(list.features.size() / network.inputs);
-    network.score(features, hidden, errors);
-    softmax_with_outside(errors, 0);
-    if (list.truth != no_id) errors[list.truth] -= 1;
-    network.add_gradient(features, hidden, errors, gradient);
+  explicit Shard(size_t weights) : gradient(weights) {}
+
+  /// `chances` has one value a candidate, in 255ths, and is renewed for those that are looked at.
+  void draw(const TrainingList& list, std::span<uint8_t> chances, size_t inputs, Random& random) {
+    Draw& draw = draws_.emplace_back(Draw{rows_.size(), rows_.size(), SIZE_MAX});
+    rows_.resize(draw.begin + chances.size());
+    uint64_t bits = 0;
+    for (size_t place = 0; place < chances.size(); ++place, bits >>= 8) {
+      if (place % 8 == 0) bits = random.next();
+      if (place == list.truth) draw.truth = draw.end;
+      rows_[draw.end] = {&list.features[place * inputs], &chances[place]};
+      draw.end += static_cast<size_t>((bits & 0xFF) <= chances[place]) | static_cast<size_t>(place == list.truth);
+    }
+    rows_.resize(draw.end);
+    for (const Drawn& row : std::span(rows_).subspan(draw.begin)) {
+      for (size_t input = 0; input < inputs; input += 32) __builtin_prefetch(row.features + input);
+    }
   }
+
+  /// Adds the gradient of all that was drawn.
+  void learn(const Network& network, const Standardisation& standardisation) {
+    features_.resize(rows_.size() * network.inputs);
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      kernels::from_halves({rows_[row].features, network.inputs}, standardisation.means, standardisation.scales.data(),
+                           &features_[row * network.inputs]);
+    }
+    errors_.resize(rows_.size());
+    network.score(features_, hidden_, errors_);
+    for (const Draw& draw : draws_) find_errors(draw);
+    network.add_gradient(features_, hidden_, errors_, gradient);
+    rows_.clear();
+    draws_.clear();
+  }
+
+ private:
+  struct Drawn {
+    const uint16_t* features;
+    uint8_t* chance;
+  };
+  struct Draw {
+    size_t begin;
+    size_t end;
+    size_t truth;
+  };
+
+  void find_errors(const Draw& draw) {
+    static const std::array<float, 256> corrections = [] {
+      std::array<float, 256> table{};
+      for (size_t chance = 0; chance < table.size(); ++chance)
+        table[chance] = -std::log(static_cast<float>(chance + 1) / 256);
+      return table;
+    }();
+    for (size_t row = draw.begin; row < draw.end; ++row) errors_[row] += corrections[*rows_[row].chance];
+    softmax_with_outside(std::span(errors_).subspan(draw.begin, draw.end - draw.begin), 0);
+    for (size_t row = draw.begin; row < draw.end; ++row) {
+      const float probability = errors_[row] * static_cast<float>(*rows_[row].chance + 1) / 256;
+      *rows_[row].chance = static_cast<uint8_t>(std::min(255.0F, 256 * (least_chance + attention * probability)));
+    }
+    if (draw.truth != SIZE_MAX) errors_[draw.truth] -= 1;
+  }
+
+  std::vector<Drawn> rows_;
+  std::vector<Draw> draws_;
+  std::vector<float> features_;
+  std::vector<float> hidden_;
+  std::vector<float> errors_;
 };
 
 class Adam {
@@ -126,7 +188,10 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
   Random random(plan.seed);
   Network network = random_network(plan, random);
   Adam adam(network.weights.size());
-  std::vector<Shard> parts(shards, {std::vector<float>(network.weights.size())});
+  std::vector<Shard> parts(shards, Shard(network.weights.size()));
+  size_t room = 0;
+  for (const TrainingList& list : lists) room = std::max(room, list.features.size() / plan.inputs);
+  std::vector<uint8_t> chances(lists.size() * room, first_chance);
   std::vector<uint32_t> order(lists.size());
   std::iota(order.begin(), order.end(), 0);
 
@@ -137,10 +202,20 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
   for (size_t pass = 0; pass < plan.passes; ++pass, progress.advance()) {
     random.shuffle(order);
     for (size_t start = 0; start < order.size(); start += batch) {
+      const uint64_t seed = random.next();
       parallel_for(shards, 1, [&](size_t shard) {
-        for (size_t place = start + shard; place < std::min(start + batch, order.size()); place += shards) {
-          parts[shard].add(network, standardisation, lists[order[place]]);
+        Random draws(seed, shard);
+        const size_t end = std::min(start + batch, order.size());
+        for (size_t place = start + shard; place < end; place += shards) {
+          __builtin_prefetch(&lists[order[place]]);
+          __builtin_prefetch(chances.data() + order[place] * room);
         }
+        for (size_t place = start + shard; place < end; place += shards) {
+          const TrainingList& list = lists[order[place]];
+          parts[shard].draw(list, std::span(chances).subspan(order[place] * room, list.features.size() / plan.inputs),
+                            plan.inputs, draws);
+        }
+        parts[shard].learn(network, standardisation);
       });
       const double left = 1 - static_cast<double>(pass * lists.size() + start) / total;
       adam.step(network.weights, parts, static_cast<float>(first_rate * left), weight_decay);

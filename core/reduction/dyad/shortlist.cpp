@@ -9,169 +9,191 @@ namespace dyad {
 namespace {
 
 /// A term's first-stage weight is its sum over the class to the power 3/4, times this.
-double search_scale(const ClassTotals& totals) {
-  return totals.flattened_weight > 1e-6 ? std::pow(totals.documents, 0.05) / std::sqrt(totals.flattened_weight) : 0;
+float search_scale(const ClassTotals& totals) {
+  return static_cast<float>(
+      totals.flattened_weight > 1e-6 ? std::pow(totals.documents, 0.05) / std::sqrt(totals.flattened_weight) : 0);
 }
 
-float search_weight(const ClassTerm& term, double scale) {
-  return static_cast<float>(std::sqrt(term.flattened_weight()) * scale);
-}
+float search_weight(float sum, float scale) { return std::sqrt(sum * std::sqrt(std::abs(sum))) * scale; }
 
 }  // namespace
 
-ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& statistics) {
-  const Sparse<ClassTerm>& terms = statistics.terms;
-  std::vector<float> weights(terms.ids.size());
-  parallel_for(terms.size(), 256, [&](size_t label) {
-    const double scale = search_scale(statistics.of_class[label]);
-    for (size_t entry = terms.offsets[label]; entry < terms.offsets[label + 1]; ++entry) {
-      weights[entry] = search_weight(terms.values[entry], scale);
-    }
-  });
-  return {weighting, statistics, InvertedIndex({terms.offsets, terms.ids, std::move(weights), terms.columns})};
+ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& statistics, float search_error) {
+  const auto weigh = [&](uint32_t label, size_t first, std::span<float> weights) {
+    const float scale = search_scale(statistics.of_class[label]);
+    const ClassTerm* terms = statistics.terms.values.data() + first;
+    for (size_t entry = 0; entry < weights.size(); ++entry) weights[entry] = search_weight(terms[entry].weight, scale);
+  };
+  return {weighting, statistics, InvertedIndex({statistics.terms.pattern(), weigh}, search_error)};
 }
 
-LeavingOut::LeavingOut(const Dataset& rows, const ClassIndex& index)
-    : data(rows), weighted(index.weighting.apply(rows.rows)), members(rows), remainders(rows.size()) {
-  PerThread<std::vector<uint32_t>> places([&] { return std::vector<uint32_t>(data.term_count()); });
-  parallel_for(data.class_count, 16, [&](size_t label) {
-    const SparseRow<ClassTerm> terms = index.statistics.terms[label];
-    std::vector<uint32_t>& place_of = places.local();
-    for (uint32_t place = 0; place < terms.size(); ++place) place_of[terms.ids[place]] = place;
-    for (const uint32_t row : members[label]) {
-      ClassTotals& left = remainders[row] = index.statistics.of_class[label];
-      --left.documents;
-      const Row counts = data.rows[row];
-      for (size_t entry = 0; entry < counts.size(); ++entry) {
-        ClassTerm term = terms.values[place_of[counts.ids[entry]]];
-        left.add(term, -1);
-        term += {-counts.values[entry], -1, -weighted[row].values[entry]};
-        if (term.documents > 0) left.add(term, 1);
-      }
-    }
-  });
-}
-
-void ShortlistMaker::set_query(Row counts) {
-  const ClassStatistics& statistics = index_.statistics;
-  const Row weighted = index_.weighting.apply(counts, weights_);
+void ShortlistMaker::set_query(Row counts, size_t room) {
+  const ClassIndex& index = parts_.index;
+  const Row weighted = index.weighting.apply(counts, weights_);
   matcher_.set_query(counts.ids);
-  scores_ = index_.centroids.score_all(weighted, search_);
   list_.query.clear();
-  list_.candidates.clear();
-  list_.shared.clear();
   for (size_t entry = 0; entry < counts.size(); ++entry) {
-    list_.query.push_back({counts.ids[entry], weighted.values[entry], statistics.of_term[counts.ids[entry]]});
+    list_.query.push_back({counts.ids[entry], weighted.values[entry], index.statistics.of_term[counts.ids[entry]]});
   }
-  list_.documents = statistics.documents;
-  list_.length = statistics.length;
-  list_.classes = statistics.class_count();
+  for (const uint32_t term : counts.ids) {
+    const uint32_t row = parts_.topics.row_of_term[term];
+    for (size_t topic = 0; topic < topic_width && row != no_id; topic += 16)
+      __builtin_prefetch(&parts_.topics.of_term[row][topic]);
+  }
+  scores_ = index.centroids.score_all(weighted, search_);
+  matches_.clear();
+  list_.candidates.clear();
+  list_.width = (std::min<size_t>(room, index.class_count()) + 31) / 32 * 32;
+  list_.shared.assign(3 * counts.size() * list_.width, 0);
+  list_.documents = index.statistics.documents;
+  list_.length = index.statistics.length;
+  list_.classes = index.class_count();
 }
 
-// Appends the shared terms. `without` is a row of the class to subtract, or no_id.
-Candidate ShortlistMaker::compare(uint32_t label, const LeavingOut* rows, uint32_t without) {
-  const SparseRow<ClassTerm> terms = index_.statistics.terms[label];
-  const auto begin = static_cast<uint32_t>(list_.shared.size());
-  Candidate candidate{label, 0, index_.statistics.of_class[label], begin, begin, without};
-  if (without != no_id) {
-    candidate.totals = rows->remainders[without];
-    removed_.assign(list_.query.size(), {});
-    const Row counts = rows->data.rows[without];
-    for (const Match match : matcher_.match(counts.ids)) {
-      removed_[match.in_query] = {-counts.values[match.in_class], -1, -rows->weighted[without].values[match.in_class]};
-    }
-  }
+void ShortlistMaker::match(uint32_t label) {
+  const SparseRow<ClassTerm> terms = parts_.index.statistics.terms[label];
   const std::span<const Match> matches = matcher_.match(terms.ids);
-  list_.shared.resize(begin + matches.size());
+  const float* svm = parts_.svm_weights.empty()
+                         ? nullptr
+                         : parts_.svm_weights.data() + (terms.ids.data() - parts_.index.statistics.terms.ids.data());
+  for (const Match each : matches) {
+    __builtin_prefetch(&terms.values[each.in_class]);
+    if (svm != nullptr) __builtin_prefetch(svm + each.in_class);
+  }
+  matches_.insert(matches_.end(), matches.begin(), matches.end());
+  matched_.push_back({label, matches_.size() - matches.size(), matches.size()});
+}
+
+// The statistics are far larger than the cache. Matching every class before reading any lets the misses overlap.
+void ShortlistMaker::match_nearest(size_t count) {
+  const std::span<const Scored> found = nearest(count);
+  const ClassStatistics& statistics = parts_.index.statistics;
+  for (const Scored& near : found) {
+    const std::span<const uint32_t> ids = statistics.terms[near.label].ids;
+    for (size_t at = 0; at < std::min<size_t>(ids.size(), 64); at += 16) __builtin_prefetch(&ids[at]);
+    __builtin_prefetch(&statistics.of_class[near.label]);
+    for (size_t topic = 0; topic < topic_width; topic += 16)
+      __builtin_prefetch(&parts_.topics.of_class[near.label][topic]);
+  }
+  matched_.clear();
+  for (const Scored& near : found) {
+    if (near.score > 0) match(near.label);
+  }
+}
+
+// Appends a candidate, and says whether it shares a term. `without` is a row of the class to subtract, or no_id.
+bool ShortlistMaker::add(const Matched& matched, const Dataset* data, uint32_t without) {
+  const uint32_t label = matched.label;
+  const ClassStatistics& statistics = parts_.index.statistics;
+  float* column = list_.shared.data() + list_.candidates.size();
+  Candidate& candidate =
+      list_.candidates.emplace_back(Candidate{label, 0, 0, statistics.of_class[label], parts_.topics.of_class[label]});
+  if (without != no_id) {
+    const Row counts = data->rows[without];
+    const Row weighted = parts_.index.weighting.apply(counts, removed_weights_);
+    candidate.totals = totals_without(statistics, label, counts, weighted);
+    add_scaled(candidate.topics, parts_.topics.of_document(weighted), -1);
+    removed_.assign(list_.query.size(), {});
+    for (const Match match : matcher_.match(counts.ids))
+      removed_[match.in_query] = {-counts.values[match.in_class], -1, -weighted.values[match.in_class]};
+  }
+  const SparseRow<ClassTerm> terms = statistics.terms[label];
+  const std::span<const Match> matches = std::span(matches_).subspan(matched.first, matched.count);
+  const size_t width = list_.width;
   float product = 0;
+  bool shares = false;
   for (const Match match : matches) {
     ClassTerm term = terms.values[match.in_class];
     if (without != no_id) term += removed_[match.in_query];
     if (!(term.documents >= 1)) continue;
-    list_.shared[candidate.end++] = {match, term};
-    product += list_.query[match.in_query].weight * term.weight;
+    float* cells = column + 3 * width * match.in_query;
+    cells[0] = term.count, cells[width] = term.documents, cells[2 * width] = term.weight;
+    product += weights_[match.in_query] * term.weight;
+    shares = true;
   }
-  list_.shared.resize(candidate.end);
+  if (!parts_.svm_weights.empty()) {
+    const float* svm = parts_.svm_weights.data() + statistics.terms.offsets[label];
+    float sum = 0;
+    for (const Match match : matches) sum += weights_[match.in_query] * svm[match.in_class];
+    candidate.svm = sum;
+  }
   const float cosine = product / static_cast<float>(std::sqrt(std::max(candidate.totals.squared_weight, 1e-6)));
   candidate.cosine = cosine > 0 ? cosine : 0;
-  return candidate;
+  return shares;
 }
 
-void ShortlistMaker::keep_if_sharing(const Candidate& candidate) {
-  if (candidate.end > candidate.begin) list_.candidates.push_back(candidate);
-}
+const Shortlist& ShortlistMaker::find(Row counts, size_t count) { return find_with(counts, count, no_id).first; }
 
-void ShortlistMaker::finish(const LeavingOut* rows) {
-  std::sort(list_.candidates.begin(), list_.candidates.end(), [](const Candidate& a, const Candidate& b) {
-    return a.cosine != b.cosine ? a.cosine > b.cosine : a.label < b.label;
-  });
-  list_.topics.clear();
-  for (const Candidate& candidate : list_.candidates) {
-    TopicVector& sum = list_.topics.emplace_back(topics_.of_class[candidate.label]);
-    if (candidate.without != no_id) add_scaled(sum, topics_.of_document(rows->weighted[candidate.without]), -1);
-  }
-}
-
-const Shortlist& ShortlistMaker::find(Row counts, size_t count) {
-  set_query(counts);
-  for (const Scored& near : nearest(count)) {
-    if (near.score > 0) keep_if_sharing(compare(near.label, nullptr, no_id));
-  }
-  finish(nullptr);
-  return list_;
-}
-
-size_t ShortlistMaker::include(uint32_t label) {
+std::pair<const Shortlist&, size_t> ShortlistMaker::find_with(Row counts, size_t count, uint32_t label) {
+  set_query(counts, label == no_id ? count : count + 1);
   std::vector<Candidate>& candidates = list_.candidates;
-  const auto place = [&] {
-    return std::find_if(candidates.begin(), candidates.end(),
-                        [&](const Candidate& each) { return each.label == label; });
-  };
-  if (place() == candidates.end()) candidates.push_back(compare(label, nullptr, no_id));
-  finish(nullptr);
-  return place() - candidates.begin();
+  match_nearest(count);
+  for (const Matched& matched : matched_) {
+    if (!add(matched)) candidates.pop_back();
+  }
+  if (label == no_id) return {list_, 0};
+  const size_t place =
+      std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& each) { return each.label == label; }) -
+      candidates.begin();
+  if (place == candidates.size()) {
+    match(label);
+    add(matched_.back());
+  }
+  return {list_, place};
 }
 
-const Shortlist& ShortlistMaker::find_left_out(const LeavingOut& rows, uint32_t row, size_t count,
-                                               std::optional<uint64_t> thinning) {
+// Takes the document out of the totals and of its class's first-stage score. `remainder` is the first candidate.
+void ShortlistMaker::take_out_of_totals(Row counts, const Candidate& remainder) {
+  --list_.documents;
+  list_.length -= parts_.index.statistics.of_class[remainder.label].length - remainder.totals.length;
+  const float scale = search_scale(remainder.totals);
+  const auto score_of = [&](size_t entry) {
+    return weights_[entry] * search_weight(std::max(list_.shared[(3 * entry + 2) * list_.width], 0.0F), scale);
+  };
+  float score = 0;
+  for (size_t entry = 0; entry < counts.size(); ++entry) {
+    const float classmates = list_.shared[(3 * entry + 1) * list_.width];
+    TermTotals& totals = list_.query[entry].totals;
+    totals.count -= counts.values[entry];
+    --totals.documents;
+    totals.classes -= classmates > 0 ? 0 : 1;
+    totals.pairs -= 2 * classmates;
+    score += score_of(entry);
+  }
+  // The rivals were scored without these terms.
+  for (const uint32_t entry : search_.coarse.skipped) score -= score_of(entry);
+  scores_[remainder.label] = score;
+}
+
+const Shortlist& ShortlistMaker::find_left_out(const LeavingOut& rows, uint32_t row, size_t count) {
   // A term that no other row has would not be in the vocabulary.
   const Row whole = rows.data.rows[row];
   terms_.clear();
   counts_.clear();
   for (size_t entry = 0; entry < whole.size(); ++entry) {
-    if (index_.statistics.of_term[whole.ids[entry]].documents < 2) continue;
+    if (parts_.index.statistics.of_term[whole.ids[entry]].documents < 2) continue;
     terms_.push_back(whole.ids[entry]);
     counts_.push_back(whole.values[entry]);
   }
-  set_query({terms_, counts_});
+  set_query({terms_, counts_}, count);
 
   const uint32_t own = rows.data.labels[row];
-  const Candidate remainder = compare(own, &rows, row);
-  --list_.documents;
-  list_.length -= index_.statistics.of_class[own].length - remainder.totals.length;
-  for (size_t entry = 0; entry < terms_.size(); ++entry) {
-    TermTotals& totals = list_.query[entry].totals;
-    totals.count -= counts_[entry];
-    --totals.documents;
-    --totals.classes;
+  match(own);
+  const bool shares = add(matched_.back(), &rows.data, row);
+  take_out_of_totals({terms_, counts_}, list_.candidates[0]);
+  match_nearest(count);
+  if (!shares ||
+      std::none_of(matched_.begin(), matched_.end(), [&](const Matched& near) { return near.label == own; })) {
+    list_.candidates.clear();
+    for (size_t cell = 0; cell < list_.shared.size(); cell += list_.width) list_.shared[cell] = 0;
   }
-  scores_[own] = 0;
-  const double scale = search_scale(remainder.totals);
-  for (const SharedTerm& shared : list_.shared_with(remainder)) {
-    QueryTerm& term = list_.query[shared.place.in_query];
-    ++term.totals.classes;
-    term.totals.pairs -= 2 * shared.in_class.documents;
-    scores_[own] += term.weight * search_weight(shared.in_class, scale);
+  Random random(rows.thinning.value_or(0), row);
+  for (const Matched& near : matched_) {
+    if (near.label == own) continue;
+    const uint32_t without =
+        rows.thinning ? rows.members[near.label][random.below(rows.members[near.label].size())] : no_id;
+    if (!add(near, &rows.data, without)) list_.candidates.pop_back();
   }
-
-  Random random(thinning.value_or(0), row);
-  for (const Scored& near : nearest(count)) {
-    if (near.score <= 0) break;
-    const std::span<const uint32_t> members = rows.members[near.label];
-    const uint32_t without = thinning ? members[random.below(members.size())] : no_id;
-    keep_if_sharing(near.label == own ? remainder : compare(near.label, &rows, without));
-  }
-  finish(&rows);
   return list_;
 }
 

@@ -1,9 +1,10 @@
 #include "core/reduction/dyad/topics.h"
 
-#include <Eigen/Dense>
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "core/base/random.h"
+#include "core/reduction/dyad/network_kernels.h"
 
 namespace dyad {
 namespace {
@@ -13,11 +14,6 @@ constexpr size_t most_terms = 30'000;
 constexpr size_t most_entries = 1'000'000;
 
 using Vectors = std::vector<TopicVector>;
-using Matrix = Eigen::Matrix<float, topic_width, Eigen::Dynamic>;
-
-Eigen::Map<Matrix> as_matrix(Vectors& vectors) {
-  return {vectors.data()->data(), topic_width, static_cast<Eigen::Index>(vectors.size())};
-}
 
 /// Numbers the commonest terms, in the order of their columns.
 std::vector<uint32_t> choose_terms(const SparseRows& rows, uint32_t& count) {
@@ -32,31 +28,37 @@ std::vector<uint32_t> choose_terms(const SparseRows& rows, uint32_t& count) {
 Vectors multiply(const SparseRows& rows, const Vectors& vectors) {
   Vectors products(rows.size());
   parallel_for(rows.size(), 256, [&](size_t index) {
-    const Row row = rows[index];
-    TopicVector sum{};
-    for (size_t entry = 0; entry < row.size(); ++entry) add_scaled(sum, vectors[row.ids[entry]], row.values[entry]);
-    products[index] = sum;
+    kernels::sum_vectors(rows[index].ids, rows[index].values.data(), vectors[0].data(), products[index]);
   });
   return products;
 }
 
 /// Makes the topics orthonormal, and zeroes those that the data is too small to fill.
 void orthonormalise(Vectors& vectors) {
-  Eigen::Map<Matrix> matrix = as_matrix(vectors);
-  const Eigen::MatrixXf gram = matrix * matrix.transpose();
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram.cast<double>());
+  using Square = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic>;
+  constexpr size_t grain = 256;
+  const auto rows_of = [&](size_t begin, size_t end) {
+    return kernels::Strided{vectors[begin].data(), end - begin, topic_width, topic_width, 1};
+  };
+  std::vector<Square> parts((vectors.size() + grain - 1) / grain, Square::Zero(topic_width, topic_width));
+  parallel_ranges(vectors.size(), grain, [&](size_t begin, size_t end) {
+    kernels::add_product(rows_of(begin, end).transposed(), vectors[begin].data(), topic_width,
+                         parts[begin / grain].data());
+  });
+  Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(topic_width, topic_width);
+  for (const Square& part : parts) gram += part.cast<double>();
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram);
   const Eigen::ArrayXd values = solver.eigenvalues();
   const Eigen::VectorXd scales = (values > 1e-6 * values.maxCoeff()).select(values.rsqrt(), 0);
-  const Eigen::MatrixXf change = (scales.asDiagonal() * solver.eigenvectors().transpose()).cast<float>();
-  matrix = change * matrix;
+  const Square change = (scales.asDiagonal() * solver.eigenvectors().transpose()).cast<float>();
+  Vectors changed(vectors.size());
+  parallel_ranges(vectors.size(), grain, [&](size_t begin, size_t end) {
+    kernels::add_product(rows_of(begin, end), change.data(), topic_width, changed[begin].data());
+  });
+  vectors = std::move(changed);
 }
 
 }  // namespace
-
-void add_scaled(TopicVector& sum, const TopicVector& vector, float scale) {
-  using Lanes = Eigen::Array<float, topic_width, 1>;
-  Lanes::Map(sum.data()) += scale * Lanes::Map(vector.data());
-}
 
 float dot(const TopicVector& a, const TopicVector& b) {
   using Lanes = Eigen::Matrix<float, topic_width, 1>;
@@ -69,14 +71,15 @@ void normalise(TopicVector& vector) {
   for (float& value : vector) value *= scale;
 }
 
-Topics Topics::learn(const SparseRows& weighted, const ClassMembers& members, uint64_t seed) {
+Topics Topics::learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members, uint64_t seed) {
   Topics topics;
   uint32_t terms = 0;
-  topics.row_of_term = choose_terms(weighted, terms);
-  const size_t stride = weighted.ids.size() / most_entries + 1;
+  topics.row_of_term = choose_terms(data.rows, terms);
+  const size_t stride = data.rows.ids.size() / most_entries + 1;
+  PerThread<std::vector<float>> buffers;
 
-  const SparseRows sample = build_rows<float>(weighted.size() / stride, terms, 1024, [&](size_t index, auto& builder) {
-    const Row row = weighted[index * stride];
+  const SparseRows sample = build_rows<float>(data.size() / stride, terms, 1024, [&](size_t index, auto& builder) {
+    const Row row = weighting.apply(data.rows[index * stride], buffers.local());
     for (size_t entry = 0; entry < row.size(); ++entry) {
       if (topics.row_of_term[row.ids[entry]] != no_id)
         builder.add(topics.row_of_term[row.ids[entry]], row.values[entry]);
@@ -94,23 +97,34 @@ Topics Topics::learn(const SparseRows& weighted, const ClassMembers& members, ui
   for (TopicVector& vector : vectors) normalise(vector);
   topics.of_term = std::move(vectors);
 
-  topics.of_class = topics.sum_classes(weighted, members);
+  topics.of_class = topics.sum_classes(data, weighting, members);
   return topics;
 }
 
-Vectors Topics::sum_classes(const SparseRows& weighted, const ClassMembers& members) const {
+Vectors Topics::sum_classes(const Dataset& data, const Weighting& weighting, const ClassMembers& members) const {
   Vectors sums(members.class_count());
+  PerThread<std::vector<float>> buffers;
   parallel_for(sums.size(), 64, [&](size_t label) {
-    for (const uint32_t row : members[label]) add_scaled(sums[label], of_document(weighted[row]), 1);
+    data.rows.for_each(members[label], [&](Row row) {
+      add_scaled(sums[label], of_document(weighting.apply(row, buffers.local())), 1);
+    });
   });
   return sums;
 }
 
 TopicVector Topics::of_document(Row weighted) const {
   TopicVector sum{};
-  for (size_t entry = 0; entry < weighted.size(); ++entry) {
-    const uint32_t row = row_of_term[weighted.ids[entry]];
-    if (row != no_id) add_scaled(sum, of_term[row], weighted.values[entry]);
+  constexpr size_t batch = 64;
+  std::array<uint32_t, batch> rows;
+  std::array<float, batch> weights;
+  for (size_t entry = 0; entry < weighted.size();) {
+    size_t count = 0;
+    for (; entry < weighted.size() && count < batch; ++entry) {
+      rows[count] = row_of_term[weighted.ids[entry]];
+      weights[count] = weighted.values[entry];
+      count += rows[count] == no_id ? 0 : 1;
+    }
+    if (count > 0) kernels::sum_vectors(std::span(rows).first(count), weights.data(), of_term[0].data(), sum);
   }
   normalise(sum);
   return sum;

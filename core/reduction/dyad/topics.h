@@ -21,18 +21,22 @@ struct Topics {
   Array<TopicVector> of_class;
 
   /// Latent semantic analysis of the weighted rows, by subspace iteration.
-  static Topics learn(const SparseRows& weighted, const ClassMembers& members, uint64_t seed);
+  static Topics learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members, uint64_t seed);
 
   /// At unit length, or zero.
   TopicVector of_document(Row weighted) const;
 
-  std::vector<TopicVector> sum_classes(const SparseRows& weighted, const ClassMembers& members) const;
+  std::vector<TopicVector> sum_classes(const Dataset& data, const Weighting& weighting,
+                                       const ClassMembers& members) const;
 
   void save(ModelWriter& writer) const;
   static Topics load(const ModelReader& reader, uint32_t terms, uint32_t classes);
 };
 
-void add_scaled(TopicVector& sum, const TopicVector& vector, float scale);
+inline void add_scaled(TopicVector& sum, const TopicVector& vector, float scale) {
+  for (size_t topic = 0; topic < topic_width; ++topic) sum[topic] += scale * vector[topic];
+}
+
 /// To unit length, unless it is zero.
 void normalise(TopicVector& vector);
 float dot(const TopicVector& a, const TopicVector& b);

@@ -55,9 +55,10 @@ ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatisti
   return ClassStatistics::total_up(std::move(terms), sizes);
 }
 
-Topics extend_topics(const Topics& old, const SparseRows& weighted, const UpdateJob& job) {
-  Topics topics{in_new_columns(old.row_of_term, job, std::vector<uint32_t>(weighted.columns, no_id)), old.of_term, {}};
-  std::vector<TopicVector> sums = topics.sum_classes(weighted, ClassMembers(job.added));
+Topics extend_topics(const Topics& old, const Weighting& weighting, const UpdateJob& job) {
+  Topics topics{
+      in_new_columns(old.row_of_term, job, std::vector<uint32_t>(job.added.term_count(), no_id)), old.of_term, {}};
+  std::vector<TopicVector> sums = topics.sum_classes(job.added, weighting, ClassMembers(job.added));
   for (size_t label = 0; label < old.of_class.size(); ++label) {
     if (job.class_of_old[label] != no_id) add_scaled(sums[job.class_of_old[label]], old.of_class[label], 1);
   }
@@ -117,8 +118,9 @@ DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
   const SparseRows weighted = weighting.apply(job.added.rows);
   DyadParts parts = old;
   parts.index = shortlist_index(
-      weighting, merge_statistics(old.index.statistics, ClassStatistics::collect(job.added, weighting), job));
-  parts.topics = extend_topics(old.topics, weighted, job);
+      weighting, merge_statistics(old.index.statistics, ClassStatistics::collect(job.added, weighting), job),
+      old.index.centroids.error());
+  parts.topics = extend_topics(old.topics, weighting, job);
   if (!old.svm_weights.empty()) parts.svm_weights = extend_svms(old, parts.index, weighted, job);
   return parts;
 }

@@ -1,0 +1,94 @@
+#include <numeric>
+
+#include "bench/plain_kernels.h"
+#include "bench/workloads.h"
+#include "core/base/random.h"
+
+namespace dyad::bench {
+namespace {
+
+constexpr size_t row_count = 16;
+
+/// Enough input for any kernel at one size.
+struct Buffers {
+  size_t size;
+  std::vector<float> values;
+  std::vector<float> output;
+  std::vector<uint16_t> pairs;
+  std::vector<uint32_t> places;
+  std::vector<kernels::ScaledRow> rows;
+  std::vector<kernels::ByteRow> byte_rows;
+
+  explicit Buffers(size_t count)
+      : size(count), values(row_count * size), output(size), pairs(row_count * size), places(size) {
+    Random random(1);
+    for (float& value : values) value = static_cast<float>(random.uniform());
+    for (uint32_t& place : places) place = random.below(size / 64);
+    for (size_t row = 0; row < row_count; ++row) {
+      rows.push_back({&values[row * size], 0.5F});
+      byte_rows.push_back({&pairs[row * size / 2], 1000});
+    }
+  }
+
+  std::span<float> scores() { return std::span(values).first(size); }
+  std::span<float> fresh_output() {
+    std::copy_n(values.begin(), size, output.begin());
+    return output;
+  }
+};
+
+/// `call(kernel, buffers)` returns the items that it went through.
+template <class Kernel, class Call>
+void add_twins(std::vector<Workload>& all, const std::string& name, Kernel* simd, Kernel* scalar, Call call) {
+  for (Kernel* kernel : {simd, scalar}) {
+    all.push_back({name + (kernel == simd ? "/simd" : "/scalar"), {4096, 131'072}, [=](size_t size) -> Run {
+                     return [=, buffers = std::make_shared<Buffers>(size)] { return Done{call(kernel, *buffers)}; };
+                   }});
+  }
+}
+
+Run read_memory(size_t bytes) {
+  return [words = std::vector<uint64_t>(bytes / sizeof(uint64_t), 1)] {
+    // Four streams, as the search reads four rows at once.
+    const size_t quarter = words.size() / 4;
+    uint64_t sum = 0;
+    for (size_t at = 0; at < quarter; ++at)
+      sum += words[at] + words[quarter + at] + words[2 * quarter + at] + words[3 * quarter + at];
+    keep(sum);
+    return Done{words.size(), words.size() * sizeof(uint64_t)};
+  };
+}
+
+}  // namespace
+
+std::vector<Workload> kernel_workloads() {
+  std::vector<Workload> all = {{"read_memory", {size_t{1} << 18, size_t{1} << 23, size_t{1} << 29}, read_memory}};
+  add_twins(all, "sum_rows", kernels::sum_rows, plain::sum_rows,
+            [](auto* kernel, Buffers& b) { return kernel(b.rows, b.output), b.size * row_count; });
+  add_twins(all, "sum_byte_rows", kernels::sum_byte_rows, plain::sum_byte_rows, [](auto* kernel, Buffers& b) {
+    return kernel(b.byte_rows, std::span(b.pairs).last(b.size), 1, b.output.data()), b.size * row_count;
+  });
+  add_twins(all, "group_maxima", kernels::group_maxima, plain::group_maxima,
+            [](auto* kernel, Buffers& b) { return kernel(b.scores(), std::span(b.output).first(96)), b.size; });
+  add_twins(all, "collect_at_least", kernels::collect_at_least, plain::collect_at_least,
+            [](auto* kernel, Buffers& b) { return keep(kernel(b.scores(), 0.999F, 32, b.places.data())), b.size; });
+  add_twins(all, "add_product", kernels::add_product, plain::add_product, [](auto* kernel, Buffers& b) {
+    return kernel({b.values.data(), b.size / 64, 64, 64, 1}, b.values.data(), 64, b.output.data()), b.size * 64;
+  });
+  add_twins(all, "sum_vectors", kernels::sum_vectors, plain::sum_vectors, [](auto* kernel, Buffers& b) {
+    return kernel(b.places, b.values.data(), b.values.data(), b.fresh_output().first<64>()), b.size * 64;
+  });
+  add_twins(all, "activate_and_score", kernels::activate_and_score, plain::activate_and_score,
+            [](auto* kernel, Buffers& b) {
+              return kernel(b.values.data(), b.scores().first(64), std::span(b.output).first(b.size / 64)), b.size;
+            });
+  add_twins(all, "back_propagate", kernels::back_propagate, plain::back_propagate, [](auto* kernel, Buffers& b) {
+    return kernel(b.fresh_output().data(), b.scores().first(64), b.scores().first(b.size / 64), &b.values[b.size]),
+           b.size;
+  });
+  add_twins(all, "squash", kernels::squash, plain::squash,
+            [](auto* kernel, Buffers& b) { return kernel(b.fresh_output()), b.size; });
+  return all;
+}
+
+}  // namespace dyad::bench

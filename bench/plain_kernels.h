@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/index/kernels.h"
+#include "core/reduction/dyad/network_kernels.h"
+
+// The scalar twin of each SIMD kernel. The tests hold the two equal, and the benchmarks time them side by side.
+namespace dyad::plain {
+
+inline void sum_rows(std::span<const kernels::ScaledRow> rows, std::span<float> scores) {
+  for (size_t at = 0; at < scores.size(); ++at) {
+    scores[at] = 0;
+    for (const kernels::ScaledRow& row : rows) scores[at] += row.values[at] * row.scale;
+  }
+}
+
+inline void sum_byte_rows(std::span<const kernels::ByteRow> rows, std::span<uint16_t> sums, float scale,
+                          float* scores) {
+  const size_t half = sums.size() / 2;
+  for (size_t at = 0; at < sums.size(); ++at) {
+    sums[at] = 0;
+    for (const kernels::ByteRow& row : rows)
+      sums[at] += (at < half ? row.pairs[at] % 256 : row.pairs[at - half] / 256) * row.factor / 256;
+    scores[at] = static_cast<float>(sums[at]) * scale;
+  }
+}
+
+inline void group_maxima(std::span<const float> scores, std::span<float> maxima) {
+  for (size_t group = 0; group < maxima.size(); ++group) {
+    maxima[group] = scores[group];
+    for (size_t at = group; at < scores.size(); at += maxima.size())
+      maxima[group] = std::max(maxima[group], scores[at]);
+  }
+}
+
+inline size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places) {
+  size_t count = 0;
+  for (uint32_t at = 0; at < scores.size(); ++at) {
+    const bool is_tie = scores[at] == threshold && ties > 0;
+    ties -= is_tie ? 1 : 0;
+    if (is_tie || scores[at] > threshold) places[count++] = at;
+  }
+  return count;
+}
+
+inline void add_product(const kernels::Strided& left, const float* right, size_t width, float* sums) {
+  for (size_t row = 0; row < left.rows; ++row) {
+    for (size_t column = 0; column < width; ++column) {
+      float sum = 0;
+      for (size_t inner = 0; inner < left.columns; ++inner)
+        sum += left.values[row * left.row_stride + inner * left.column_stride] * right[inner * width + column];
+      sums[row * width + column] += sum;
+    }
+  }
+}
+
+inline void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors,
+                        std::span<float, 64> sum) {
+  for (size_t at = 0; at < sum.size(); ++at) {
+    for (size_t entry = 0; entry < rows.size(); ++entry)
+      sum[at] += weights[entry] * vectors[rows[entry] * sum.size() + at];
+  }
+}
+
+inline void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
+  for (float& score : scores) {
+    score = 0;
+    for (const float weight : weights) {
+      *hidden = std::max(*hidden, 0.0F);
+      score += *hidden++ * weight;
+    }
+  }
+}
+
+inline void back_propagate(float* hidden, std::span<const float> weights, std::span<const float> errors,
+                           float* weight_gradient) {
+  for (const float error : errors) {
+    for (size_t unit = 0; unit < weights.size(); ++unit, ++hidden) {
+      weight_gradient[unit] += error * *hidden;
+      *hidden = *hidden > 0 ? error * weights[unit] : 0;
+    }
+  }
+}
+
+inline void squash(std::span<float> values) {
+  for (float& value : values) value = std::copysign(std::log1p(std::abs(value)), value);
+}
+
+}  // namespace dyad::plain

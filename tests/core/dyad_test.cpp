@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+
+#include "baselines/methods.h"
+#include "core/base/error.h"
+#include "core/model/update.h"
+#include "tests/support/corpora.h"
+#include "tests/support/files.h"
+
+namespace dyad::testing {
+namespace {
+
+/// Those lines of topic_rows whose class is, or is not, one of every seven.
+std::string seventh(const std::string& rows, bool wanted) {
+  std::string kept;
+  for (const auto& cells : parse_tsv(rows)) {
+    if ((std::stoi(cells[0].substr(1)) % 7 == 0) == wanted) kept += fmt::format("{}\t{}\n", cells[0], cells[1]);
+  }
+  return kept;
+}
+
+TEST(Dyad, IsTheNearestCentroidWhereThereIsTooLittleToLearn) {
+  for (const auto& [classes, rows] : {std::pair(5, 2), std::pair(300, 1)}) {
+    const std::string train = topic_rows(classes, rows, 1, 0.3), test = topic_rows(classes, 4, 2, 0.3);
+    EXPECT_NEAR(accuracy_on(train_on(train, "dyad"), test), accuracy_on(train_on(train, "centroid"), test), 0.005);
+  }
+}
+
+TEST(Dyad, KeepsUpWithTheCentroidOnEquallySmallClasses) {
+  for (const size_t rows : {2, 3, 6}) {
+    const std::string train = topic_rows(400, rows, 1, 0.65), test = topic_rows(400, 8, 2, 0.65);
+    EXPECT_GT(accuracy_on(train_on(train, "dyad"), test), accuracy_on(train_on(train, "centroid"), test) - 0.01)
+        << rows;
+  }
+}
+
+TEST(Dyad, ItsScoresAreProbabilities) {
+  const Classifier classifier = train_on(topic_rows(100, 40, 1, 0.75), "dyad");
+  const Predictions predictions = classifier.predict(rows_for(classifier, topic_rows(100, 30, 2, 0.75)), 100);
+  std::vector<Confidence> answers;
+  for (size_t row = 0; row < predictions.size(); ++row) {
+    double sum = 0;
+    for (const Scored& answer : predictions[row]) sum += answer.score;
+    ASSERT_LE(sum, 1 + 1e-5);
+    answers.push_back({predictions[row][0].score,
+                       classifier.label_of(predictions[row][0].label) == fmt::format("c{}", row % 100) ? 1U : 0U});
+  }
+  sort_by_confidence(answers);
+  EXPECT_LT(calibration_error(answers), 0.06);
+}
+
+TEST(Confidence, GivesValuesWorkedOutByHand) {
+  const std::vector<Confidence> answers = {{0.9F, 1}, {0.9F, 1}, {0.9F, 1}, {0.9F, 1},
+                                           {0.5F, 0}, {0.5F, 0}, {0.1F, 1}, {0.1F, 0}};
+  EXPECT_NEAR(calibration_error(answers), (4 * 0.1 + 2 * 0.5 + 2 * 0.4) / 8, 1e-6);
+  EXPECT_DOUBLE_EQ(coverage_at(answers, 0.5).coverage, 0.75);
+  EXPECT_DOUBLE_EQ(coverage_at(answers, 0.5).precision, 4.0 / 6);
+  EXPECT_NEAR(threshold_for(answers, 0.75).value_or(0), 0.9, 1e-6);
+  EXPECT_FALSE(threshold_for(answers, 0.95));
+}
+
+TEST(Update, NewClassesDoAboutAsWellAsAfterRetraining) {
+  const std::string train = topic_rows(140, 12, 1, 0.6), test = topic_rows(140, 20, 2, 0.6);
+  const Classifier updated =
+      update(train_on(seventh(train, false), "dyad"), read_text(seventh(train, true)).corpus, {});
+  const Classifier retrained = train_on(train, "dyad");
+  EXPECT_EQ(updated.class_sizes.to_vector(), retrained.class_sizes.to_vector());
+  EXPECT_EQ(updated.schema.vocabulary.keys().to_vector(), retrained.schema.vocabulary.keys().to_vector());
+  for (const bool is_new : {true, false})
+    EXPECT_NEAR(accuracy_on(updated, seventh(test, is_new)), accuracy_on(retrained, seventh(test, is_new)), 0.04);
+}
+
+TEST(Update, AddsToOldClassesAndRemovesOthersWithTheirWords) {
+  const Classifier old = train_on("tea\tgreen leaf\ncoffee\tdark bean\ncocoa\tsweet bean\n", "dyad");
+  const Classifier updated = update(old, read_text("tea\toolong\nale\tmalt\n").corpus, {"cocoa"});
+  EXPECT_EQ(answers_for(updated, "oolong\ngreen\nmalt\nbean\nsweet\n"),
+            (std::vector<std::string>{"tea", "tea", "ale", "coffee", ""}));
+  EXPECT_EQ(updated.class_sizes.to_vector(), (std::vector<uint32_t>{1, 1, 2}));
+  EXPECT_ERROR(update(old, {}, {"coco"}), "did you mean 'cocoa'");
+  EXPECT_ERROR(update(old, {}, {"tea", "coffee", "cocoa"}), "nothing would be left");
+  EXPECT_ERROR(update(train_on("a\tb\n", "ds"), {}, {"a"}), "cannot be updated");
+}
+
+TEST(Terms, PairsAndGramsComeFromTheFirstWords) {
+  EXPECT_EQ(read_text("a\tGreen leaf tea\n", {}, {{"word_pairs", "2"}, {"gram_words", "1"}}).rows()[0],
+            "a [<gree]:1 [green]:1 [reen>]:1 ^ green:1 green leaf:1 green:1 leaf:1 tea:1");
+}
+
+}  // namespace
+}  // namespace dyad::testing

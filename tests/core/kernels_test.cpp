@@ -1,0 +1,134 @@
+#include <gtest/gtest.h>
+
+#include "bench/plain_kernels.h"
+#include "core/reduction/dyad/network.h"
+#include "tests/support/instruction_sets.h"
+#include "tests/support/property.h"
+
+namespace dyad::testing {
+namespace {
+
+using Floats = std::vector<float>;
+
+Floats draw(Random& random, size_t count) {
+  Floats values(count);
+  for (float& value : values) value = static_cast<float>(2 * random.uniform() - 1);
+  return values;
+}
+
+bool are_close(const Floats& a, const Floats& b, float tolerance = 1e-4F) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [&](float x, float y) { return std::abs(x - y) <= tolerance; });
+}
+
+void everywhere(const std::function<bool(Random&, uint32_t)>& property) {
+  on_every_instruction_set([&] { for_all(property); });
+}
+
+TEST(Kernels, DenseRowsEqualTheirTwinsToTheBit) {
+  everywhere([](Random& random, uint32_t size) {
+    const size_t stride = 64 * (1 + random.below(4));
+    const size_t count = size % 11;
+    const Floats values = draw(random, stride * count);
+    std::vector<uint16_t> pairs(stride * count);
+    for (uint16_t& pair : pairs) pair = random.next();
+    std::vector<kernels::ScaledRow> rows;
+    std::vector<kernels::ByteRow> bytes;
+    for (size_t row = 0; row < count; ++row) {
+      rows.push_back({&values[row * stride], values[row]});
+      bytes.push_back({&pairs[row * stride], static_cast<uint16_t>(random.below(65536 / count))});
+    }
+    Floats fast(2 * stride, 7), slow(2 * stride, 8);
+    std::vector<uint16_t> sums(stride, 9);
+    kernels::sum_rows(rows, std::span(fast).first(stride));
+    plain::sum_rows(rows, std::span(slow).first(stride));
+    kernels::sum_byte_rows(bytes, sums, 0.3F, &fast[stride]);
+    plain::sum_byte_rows(bytes, sums, 0.3F, &slow[stride]);
+    return fast == slow;
+  });
+}
+
+TEST(Kernels, SelectionEqualsItsTwins) {
+  everywhere([](Random& random, uint32_t size) {
+    Floats scores(32 + 3 * size);
+    for (float& score : scores) score = static_cast<float>(random.below(20));
+    Floats fast(32), slow(32);
+    kernels::group_maxima(scores, fast);
+    plain::group_maxima(scores, slow);
+    std::vector<uint32_t> found(scores.size()), expected(scores.size());
+    found.resize(kernels::collect_at_least(scores, 17, size % 5, found.data()));
+    expected.resize(plain::collect_at_least(scores, 17, size % 5, expected.data()));
+    return fast == slow && found == expected;
+  });
+}
+
+TEST(Kernels, ProductsEqualTheirTwins) {
+  everywhere([](Random& random, uint32_t size) {
+    const size_t rows = 1 + size % 17, inner = 1 + random.below(9);
+    const Floats left = draw(random, rows * inner), right = draw(random, inner * 64);
+    const kernels::Strided matrix = size % 2 == 0 ? kernels::Strided{left.data(), rows, inner, inner, 1}
+                                                  : kernels::Strided{left.data(), inner, rows, rows, 1}.transposed();
+    Floats fast = draw(random, rows * 64), slow = fast;
+    kernels::add_product(matrix, right.data(), 64, fast.data());
+    plain::add_product(matrix, right.data(), 64, slow.data());
+    const std::vector<uint32_t> chosen(inner, random.below(inner));
+    kernels::sum_vectors(chosen, left.data(), right.data(), std::span(fast).first<64>());
+    plain::sum_vectors(chosen, left.data(), right.data(), std::span(slow).first<64>());
+    return are_close(fast, slow);
+  });
+}
+
+TEST(Kernels, TheHiddenLayerEqualsItsTwins) {
+  everywhere([](Random& random, uint32_t size) {
+    const Floats weights = draw(random, 32);
+    Floats fast = draw(random, size % 9 * weights.size()), slow = fast;
+    Floats scores(size % 9), expected(size % 9), gradient(32), expected_gradient(32);
+    kernels::activate_and_score(fast.data(), weights, scores);
+    plain::activate_and_score(slow.data(), weights, expected);
+    kernels::back_propagate(fast.data(), weights, expected, gradient.data());
+    plain::back_propagate(slow.data(), weights, expected, expected_gradient.data());
+    return are_close(scores, expected) && are_close(fast, slow) && are_close(gradient, expected_gradient);
+  });
+}
+
+TEST(Kernels, SquashingAndHalvesKeepTheirPrecision) {
+  everywhere([](Random& random, uint32_t size) {
+    Floats fast = draw(random, 32);
+    for (float& value : fast) value *= std::pow(1.3F, static_cast<float>(size) - 40);
+    Floats slow = fast, restored(32);
+    kernels::squash(fast);
+    plain::squash(slow);
+    std::vector<uint16_t> halves(32);
+    kernels::to_halves(fast, halves.data());
+    kernels::from_halves(halves, Floats(16, 1), Floats(16, 2).data(), restored.data());
+    for (float& value : restored) value = value / 2 + 1;
+    return are_close(fast, slow, 1e-5F) && are_close(restored, fast, 0.02F);
+  });
+}
+
+TEST(Network, ItsGradientEqualsFiniteDifferences) {
+  Random random(3);
+  Network network{16, 32, draw(random, size_t{17} * 32)};
+  const Floats features = draw(random, size_t{16} * 3), errors = {0.5, -1, 0.25};
+  Floats hidden, scores(3), gradient(network.weights.size());
+  const auto loss = [&] {
+    network.score(features, hidden, scores);
+    return scores[0] * errors[0] + scores[1] * errors[1] + scores[2] * errors[2];
+  };
+  const float start = loss();
+  network.add_gradient(features, hidden, errors, gradient);
+  for (size_t at = 0; at < gradient.size(); ++at) {
+    const float kept = std::exchange(network.weights[at], network.weights[at] + 1e-3F);
+    EXPECT_NEAR((loss() - start) / 1e-3F, gradient[at], 0.01) << at;
+    network.weights[at] = kept;
+  }
+}
+
+TEST(Network, HugeScoresGiveProbabilities) {
+  Floats scores = {1000, -1000, -1000};
+  EXPECT_NEAR(softmax_with_outside(scores, 0), 0, 1e-9);
+  EXPECT_TRUE(are_close(scores, {1, 0, 0}, 1e-9F));
+}
+
+}  // namespace
+}  // namespace dyad::testing
