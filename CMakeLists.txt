@@ -3,6 +3,8 @@ project(dyad VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Sorts text into very many 
 
 option(DYAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DYAD_BENCHMARKS "Build the benchmarks" ${DYAD_TESTS})
+option(DYAD_PYTHON "Build the Python module; the interpreter needs nanobind" OFF)
+option(DYAD_FUZZ "Build the fuzzers; it needs Clang" OFF)
 option(DYAD_WERROR "Treat compiler warnings as errors" OFF)
 set(DYAD_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
@@ -13,6 +15,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
@@ -22,6 +25,14 @@ add_subdirectory(baselines)
 add_subdirectory(experiments)
 add_subdirectory(cli)
 
+include(cmake/install.cmake)
+
+if(DYAD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(DYAD_TESTS OR DYAD_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(DYAD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

@@ -4,9 +4,14 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUITE ?= quick
 BASE ?= HEAD
 ROUNDS ?= 7
+SECONDS ?= 600
 CMAKE_FLAGS ?=
 
-.PHONY: all setup configure tables peers publish test test-full bench measure regress accept compare lint format clean help
+VENV = .venv/dev
+CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
+
+.PHONY: all setup configure configure-python tables peers publish test test-cpp test-slow test-packages test-asan
+.PHONY: test-tsan test-full fuzz bench measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -34,14 +39,45 @@ publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE
 	@rm -rf results/$(SUITE) && mv results/$(SUITE).new results/$(SUITE)
 	@echo "published results/$(SUITE)" >&2
 
-test: configure ## build and run the tests
-	@cmake --build $(BUILD) --parallel $(JOBS)
+$(VENV)/installed: python/requirements-dev.txt
+	@scripts/install-packages python
+	@python3 -m venv $(VENV)
+	@$(VENV)/bin/pip install --quiet -r $<
+	@touch $@
+
+configure-python: configure $(VENV)/installed
+	@cmake -S . -B $(BUILD) -DDYAD_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python >/dev/null
+
+test-cpp: configure
+	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad_tests
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
-test-full: test ## also the slow checks: real corpora, and all tests under ASan with UBSan
+test: configure-python ## build everything, and run the C++ and Python tests
+	@cmake --build $(BUILD) --parallel $(JOBS)
+	@$(MAKE) --no-print-directory test-cpp
+	@PATH=$(abspath $(BUILD)):$$PATH PYTHONPATH=$(BUILD)/python $(VENV)/bin/pytest --quiet
+
+test-slow: test peers
 	@$(BUILD)/tests/dyad_tests --gtest_also_run_disabled_tests --gtest_filter='DISABLED_Slow*'
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
-		CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"'
+
+test-packages: all $(VENV)/installed
+	@scripts/install-packages full
+	@tests/installed/check $(BUILD)
+
+test-asan:
+	@$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/asan CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined $(CHECKED)'
+
+test-tsan:
+	@$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
+
+test-full: test-slow test-packages test-asan test-tsan ## also the peers, the packages and the sanitizers
+
+fuzz: setup ## fuzz each parser for SECONDS (600)
+	@scripts/install-packages full
+	@cmake -S . -B $(BUILD)/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DDYAD_FUZZ=ON -DDYAD_TESTS=OFF \
+		-DDYAD_SANITIZE=address,undefined $(CHECKED) >&2
+	@cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target fuzzers >&2
+	@tests/fuzz/run $(BUILD)/fuzz $(SECONDS) $(JOBS)
 
 bench: configure ## time the kernels; FILTER=search picks some
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels latency >&2
@@ -66,11 +102,13 @@ compare: all ## time the kernels against those of BASE=<commit>, in ROUNDS inter
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels >&2
 	@scripts/compare-commits $(BUILD) '$(BASE)' $(ROUNDS) '$(FILTER)'
 
-lint: configure ## check formatting, layering and clang-tidy's rules
+lint: configure-python ## check formatting, layering, types and the linters' rules
 	@scripts/install-packages lint
+	@$(VENV)/bin/ruff format --check --quiet && $(VENV)/bin/ruff check --quiet && $(VENV)/bin/mypy
 	@scripts/lint $(BUILD) $(JOBS)
 
-format: ## rewrite the sources with clang-format
+format: $(VENV)/installed ## rewrite the sources with clang-format and ruff
+	@$(VENV)/bin/ruff format --quiet
 	@scripts/install-packages lint
 	@git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
 

@@ -1,4 +1,4 @@
-#include <numeric>
+#include <memory>
 
 #include "bench/plain_kernels.h"
 #include "bench/workloads.h"

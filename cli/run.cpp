@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "experiments/process/interrupts.h"
+#include "experiments/resources.h"
 #include "experiments/run/suite_run.h"
 
 namespace dyad::cli {
@@ -15,6 +16,10 @@ struct Arguments {
 
 void run(Arguments arguments) {
   arguments.request.dyad_program = this_program();
+  std::string& suite = arguments.request.suite;
+  const std::filesystem::path shipped = resource_folder() / "suites" / (suite + ".toml");
+  if (suite.find('/') == std::string::npos && !std::filesystem::is_regular_file(suite) && exists(shipped))
+    suite = shipped;
   if (arguments.dry_run) {
     for (const std::string& line : list_trials(arguments.request, console())) print(line + "\n");
     return;
@@ -32,9 +37,9 @@ void run(Arguments arguments) {
 void declare_run(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
   root.subcommand("run", "Run a suite of experiments, or what is left of it, and print its table",
-                  "dyad run experiments/suites/quick.toml\n"
+                  "dyad run quick\n"
                   "dyad run mine.toml --only ds --only wordnet --dry-run")
-      .required("SUITE", arguments->request.suite, "a TOML file")
+      .required("SUITE", arguments->request.suite, "a TOML file, or the name of a suite that comes with Dyad")
       .optional("--out", arguments->request.out, "the folder for the results (default: out/<suite>)")
       .repeated("--only", arguments->request.only, "run only this method or data set")
       .flag("--dry-run", arguments->dry_run, "list the trials and do nothing")

@@ -42,7 +42,8 @@ void declare_train(Command& root) {
   root.subcommand("train", "Learn a model from labelled rows",
                   "dyad train train.tsv -o model.dyad --stem english\n"
                   "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1")
-      .required("DATA", arguments->data, "label<TAB>text, CSV or LIBSVM, plain or compressed; - for standard input")
+      .required("DATA", arguments->data,
+                "label<TAB>text, CSV, JSON Lines, fastText, LIBSVM or a folder; - for standard input")
       .required("-o,--output", arguments->model, "the model file to write")
       .optional("--method", arguments->method, fmt::format("one of 'dyad methods' (default: {})", default_method))
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the method")

@@ -1,8 +1,11 @@
 # Fused multiply-adds would make results depend on the processor and the compiler.
-set(DYAD_CODE_OPTIONS -ffp-contract=off -fno-math-errno)
+set(DYAD_CODE_OPTIONS -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 if(DYAD_SANITIZE)
   list(APPEND DYAD_CODE_OPTIONS -fsanitize=${DYAD_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${DYAD_SANITIZE})
+endif()
+if(DYAD_FUZZ)
+  list(APPEND DYAD_CODE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${DYAD_WERROR}>:-Werror> ${DYAD_CODE_OPTIONS})
 

@@ -2,11 +2,13 @@ dyad_sources(sources)
 add_library(dyad_core STATIC ${sources})
 add_library(dyad::core ALIAS dyad_core)
 target_compile_features(dyad_core PUBLIC cxx_std_20)
-target_include_directories(dyad_core PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(dyad_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt
-  PRIVATE Eigen3::Eigen TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer external::xxhash)
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer
+          external::xxhash)
 
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES external::xxhash)

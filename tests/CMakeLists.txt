@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 dyad_sources(sources)
-list(FILTER sources EXCLUDE REGEX "/programs/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(programs|fuzz|installed)/[^/]*$")
 add_executable(dyad_tests ${sources})
 target_link_libraries(dyad_tests PRIVATE dyad::experiments GTest::gtest rapidcheck external::hwy)
 target_compile_definitions(dyad_tests PRIVATE DYAD_PROGRAM="$<TARGET_FILE:dyad>" DYAD_SOURCE="${PROJECT_SOURCE_DIR}"

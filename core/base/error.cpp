@@ -7,7 +7,7 @@ namespace dyad {
 
 void fail_system(std::string_view action, std::string_view path) {
   const int code = errno;
-  fail("cannot {} {}: {}", action, path, std::generic_category().message(code));
+  throw SystemError(fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(code)), code);
 }
 
 }  // namespace dyad

@@ -16,6 +16,16 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A call to the system that failed, with its errno.
+class SystemError : public Error {
+ public:
+  SystemError(const std::string& message, int number) : Error(message), number_(number) {}
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
 /// Work that was refused before it began, because it cannot fit.
 class TooLargeError : public Error {
  public:

@@ -65,6 +65,14 @@ std::string OptionSpec::range() const {
   return choices.empty() ? "text" : join(choices, " | ");
 }
 
+Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs) {
+  Settings among;
+  for (const OptionSpec& spec : specs) {
+    if (const auto found = settings.find(spec.name); found != settings.end()) among.insert(*found);
+  }
+  return among;
+}
+
 Settings parse_settings(const std::vector<std::string>& assignments) {
   Settings settings;
   for (std::string_view assignment : assignments) {

@@ -40,6 +40,9 @@ struct OptionSpec {
 /// Options as a user gave them: names and unparsed values.
 using Settings = std::map<std::string, std::string>;
 
+/// Those of `settings` that `specs` names.
+Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs);
+
 /// Reads KEY=VALUE words; the last value of a key counts.
 Settings parse_settings(const std::vector<std::string>& assignments);
 

@@ -22,6 +22,8 @@ class KeyNumbering {
     return next;
   }
 
+  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[mix_bits(key) & (slots_.size() - 1)]); }
+
   size_t size() const { return keys_.size(); }
   const std::vector<uint64_t>& keys() const { return keys_; }
 

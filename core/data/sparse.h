@@ -106,6 +106,10 @@ struct SparseBuilder {
     end_row();
   }
 
+  void add_rows(const Sparse<Value>& rows) {
+    for (size_t row = 0; row < rows.size(); ++row) add_row(rows[row]);
+  }
+
   Sparse<Value> build(uint32_t columns) && { return {std::move(offsets), std::move(ids), std::move(values), columns}; }
 };
 
@@ -126,10 +130,7 @@ Sparse<Value> build_rows(size_t rows, uint32_t columns, size_t grain, const Fill
   SparseBuilder<Value> whole;
   whole.ids.reserve(entries);
   whole.values.reserve(entries);
-  for (auto& part : parts) {
-    const Sparse<Value> table = std::move(part).build(columns);
-    for (size_t row = 0; row < table.size(); ++row) whole.add_row(table[row]);
-  }
+  for (auto& part : parts) whole.add_rows(std::move(part).build(columns));
   return std::move(whole).build(columns);
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/input/limits.h"
 
 namespace dyad {
 namespace {
@@ -91,6 +92,8 @@ bool ByteSource::append_to(std::string& buffer, size_t most) {
                                          : static_cast<la_ssize_t>(read_raw(&buffer[start], most));
   if (count < 0) fail_to_decompress();
   buffer.resize(start + count);
+  if ((delivered_ += count) > limits::decompressed_bytes(position_))
+    fail("{}: it unpacks to over 500 times its size, as no real data does; if that is right, unpack it first", name());
   return count > 0;
 }
 

@@ -33,6 +33,7 @@ class ByteSource {
   Descriptor file_;
   uint64_t file_size_;
   uint64_t position_ = 0;
+  uint64_t delivered_ = 0;
   std::string peeked_;
   std::string compressed_;
   std::unique_ptr<archive, int (*)(archive*)> decompressor_;

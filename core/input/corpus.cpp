@@ -4,75 +4,11 @@
 #include <cmath>
 
 #include "core/base/error.h"
-#include "core/base/hash.h"
 #include "core/base/strings.h"
-#include "core/data/key_numbering.h"
-#include "core/input/term_reader.h"
+#include "core/input/corpus_builder.h"
 
 namespace dyad {
 namespace {
-
-/// Sorts the items, and returns for each old place the new one.
-template <class Item>
-std::vector<uint32_t> sort_and_renumber(std::vector<Item>& items) {
-  std::vector<std::pair<Item, uint32_t>> sorted;
-  sorted.reserve(items.size());
-  for (uint32_t place = 0; place < items.size(); ++place) sorted.emplace_back(std::move(items[place]), place);
-  std::sort(sorted.begin(), sorted.end());
-  std::vector<uint32_t> places(items.size());
-  for (uint32_t place = 0; place < items.size(); ++place) {
-    items[place] = std::move(sorted[place].first);
-    places[sorted[place].second] = place;
-  }
-  return places;
-}
-
-/// Numbers terms and labels as they come, and puts them in order at the end.
-class CorpusBuilder {
- public:
-  uint64_t empty_rows = 0;
-  uint64_t first_empty_line = 0;
-
-  void add(const TermBlock& block) {
-    for (size_t index = 0; index < block.records.size(); ++index) {
-      const std::string_view label = block.records[index].label;
-      row_labels_.push_back(label_numbers_.number(hash_bytes(label)));
-      if (row_labels_.back() == labels_.size()) labels_.emplace_back(label);
-      for (const TermEntry& entry : block.row(index)) {
-        const uint32_t term = term_numbers_.number(entry.key);
-        if (!block.names.empty() && term == names_.size()) names_.emplace_back(&block.names[entry.name]);
-        rows_.add(term, entry.value);
-      }
-      rows_.end_row();
-      if (block.row(index).empty() && empty_rows++ == 0) first_empty_line = block.records[index].line;
-    }
-  }
-
-  Corpus build() && {
-    std::vector<uint64_t> keys = term_numbers_.keys();
-    const std::vector<uint32_t> columns = sort_and_renumber(keys);
-    const std::vector<uint32_t> classes = sort_and_renumber(labels_);
-    parallel_for(rows_.ids.size(), 1 << 16, [&](size_t entry) { rows_.ids[entry] = columns[rows_.ids[entry]]; });
-    for (uint32_t& label : row_labels_) label = classes[label];
-    std::vector<std::string_view> names(names_.size());
-    for (size_t term = 0; term < names.size(); ++term) names[columns[term]] = names_[term];
-
-    Corpus corpus;
-    corpus.schema.vocabulary = Vocabulary(std::move(keys), StringTable::of(names));
-    corpus.schema.labels = StringTable::of(labels_);
-    corpus.data = {std::move(rows_).build(corpus.schema.vocabulary.size()), std::move(row_labels_),
-                   static_cast<uint32_t>(labels_.size())};
-    return corpus;
-  }
-
- private:
-  KeyNumbering term_numbers_;
-  KeyNumbering label_numbers_;
-  std::vector<std::string> names_;
-  std::vector<std::string> labels_;
-  std::vector<uint32_t> row_labels_;
-  SparseBuilder<float> rows_;
-};
 
 /// Whether feature 0 is a whole number on every row, and differs between all rows that are not copies.
 bool feature_zero_is_row_id(const Corpus& corpus) {
@@ -95,15 +31,13 @@ bool feature_zero_is_row_id(const Corpus& corpus) {
 
 Corpus read_corpus(const ReadRequest& request, const Options& terms, const Observer& observer) {
   RecordSource source(request);
-  CorpusBuilder builder;
+  CorpusBuilder builder(source.name());
   read_blocks(source, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
   if (builder.empty_rows > 0) {
     observer.warn(fmt::format("{}: {} with a label but no term, the first on line {}", source.name(),
                               count_of(builder.empty_rows, "row"), builder.first_empty_line));
   }
-  Corpus corpus = std::move(builder).build();
-  corpus.schema.content = source.layout().content();
-  corpus.schema.terms = terms;
+  Corpus corpus = std::move(builder).build(source.layout().content(), terms);
   corpus.schema.label_column = source.layout().label_column_name();
   corpus.schema.text_columns = source.layout().text_column_names();
 

@@ -134,7 +134,8 @@ std::string list_columns(const Names& columns) {
   check(parts.text, "text", true);
   check(parts.id, "id", !request.layout.text("id_column").empty());
   if (problems.empty()) problems.emplace_back("cannot tell whether this is the header; give --format csv");
-  const bool may_lack_header = header.layout.delimiter == '\t' && parts.text.columns.empty();
+  const bool may_lack_header =
+      header.layout.format == Format::table && header.layout.delimiter == '\t' && parts.text.columns.empty();
   fail_at(file, header.line, "{}. The columns are {}{}", join(problems, "; "), list_columns(header.layout.columns),
           may_lack_header ? ". For label<TAB>text with no header, give --format tsv" : "");
 }
@@ -159,6 +160,19 @@ bool named_as_csv(std::string_view path) {
   return name.extension() == ".csv" || name.stem().extension() == ".csv";
 }
 
+Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request) {
+  const Parts parts = find_parts(layout.columns, request);
+  const auto is_unclear = [](const Found& found) { return found.columns.empty() || found.in_doubt; };
+  const bool needs_label = request.purpose != Purpose::predict;
+  const bool needs_id = !request.layout.text("id_column").empty();
+  if ((needs_label && is_unclear(parts.label)) || is_unclear(parts.text) || (needs_id && is_unclear(parts.id)))
+    fail_on_header({layout, line}, file, request);
+  if (needs_label) layout.label_column = parts.label.columns[0];
+  if (needs_id) layout.id_column = parts.id.columns[0];
+  layout.text_columns = parts.text.columns;
+  return layout;
+}
+
 std::optional<Layout> find_header(std::string_view head, const std::string& file, const ReadRequest& request) {
   for (const Candidate& candidate : header_candidates(head, request.layout.text("format"))) {
     const Parts parts = find_parts(candidate.layout.columns, request);
@@ -168,16 +182,7 @@ std::optional<Layout> find_header(std::string_view head, const std::string& file
       if (is_tabbed_row && request.layout.text("text_column").empty()) break;
       continue;
     }
-    const bool needs_label = request.purpose != Purpose::predict;
-    const bool lacks_id = !request.layout.text("id_column").empty() && parts.id.columns.empty();
-    if ((needs_label && parts.label.in_doubt) || parts.text.in_doubt || parts.id.in_doubt || lacks_id) {
-      fail_on_header(candidate, file, request);
-    }
-    Layout layout = candidate.layout;
-    if (needs_label) layout.label_column = parts.label.columns[0];
-    if (!parts.id.columns.empty()) layout.id_column = parts.id.columns[0];
-    layout.text_columns = parts.text.columns;
-    return layout;
+    return with_parts(candidate.layout, candidate.line, file, request);
   }
   return std::nullopt;
 }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/input/encoding.h"
 #include "core/input/header.h"
+#include "core/input/json_row.h"
 #include "core/input/libsvm.h"
 
 namespace dyad {
@@ -73,14 +76,50 @@ Layout guess_without_header(std::string_view head, const std::vector<Line>& line
   fail_at(file, lines[0].number, "{} is neither label<TAB>text, nor LIBSVM, nor a CSV header", excerpt(lines[0].text));
 }
 
+bool looks_like_fasttext(const std::vector<Line>& lines) {
+  const auto is_labelled = [](const Line& line) {
+    const size_t at = line.text.find(fasttext_prefix);
+    return at == 0 ||
+           (at != std::string_view::npos && (is_blank(line.text[at - 1]) || line.text.substr(0, at) == "\xEF\xBB\xBF"));
+  };
+  return 2 * static_cast<size_t>(std::count_if(lines.begin(), lines.end(), is_labelled)) > lines.size() ||
+         (!lines.empty() && lines[0].text.starts_with(fasttext_prefix));
+}
+
+/// "{" or "[" before a quote or a brace, or alone on its line.
+bool opens_json(const std::vector<Line>& lines, char bracket) {
+  if (lines.empty() || trim(lines[0].text)[0] != bracket) return false;
+  const std::string_view rest = trim(trim(lines[0].text).substr(1));
+  return rest.empty() || rest[0] == (bracket == '{' ? '"' : '{');
+}
+
+Layout json_layout(const std::vector<Line>& lines, const std::string& file, const ReadRequest& request) {
+  if (opens_json(lines, '['))
+    fail_at(file, lines[0].number,
+            "this is a JSON list; write one object a line, as pandas does with orient='records', lines=True");
+  Layout layout{Format::json_lines};
+  std::set<std::string> seen;
+  for (const Line& line : lines) {
+    std::string text(line.text.substr(line.text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    repair_legacy_lines(text);
+    for (const JsonField& field : parse_json_row(text, file, line.number)) {
+      if (seen.insert(field.name).second) layout.columns.push_back(field.name);
+    }
+  }
+  return lines.empty() ? layout : with_parts(layout, lines[0].number, file, request);
+}
+
 Layout choose_layout(std::string_view head, const std::string& file, const ReadRequest& request) {
   const std::vector<Line> lines = first_lines(head);
   const std::string& format = request.layout.text("format");
   const bool names_columns = !request.layout.text("label_column").empty() ||
                              !request.layout.text("text_column").empty() || !request.layout.text("id_column").empty();
-  if (format == "libsvm") {
-    if (names_columns) fail("{}: a LIBSVM file has no named columns", file);
-    return libsvm_layout(lines);
+  if (format == "jsonl" || (format == "auto" && (opens_json(lines, '{') || opens_json(lines, '['))))
+    return json_layout(lines, file, request);
+  if (format == "libsvm" || format == "fasttext" ||
+      (format == "auto" && !names_columns && looks_like_fasttext(lines))) {
+    if (names_columns) fail("{}: a {} file has no named columns", file, format);
+    return format == "libsvm" ? libsvm_layout(lines) : Layout{Format::fasttext};
   }
   if (format == "auto" && !names_columns) {
     // A lone line of text such as "10:30" must not be taken for a vector.
@@ -97,18 +136,25 @@ Layout choose_layout(std::string_view head, const std::string& file, const ReadR
 
 }  // namespace
 
-std::string Layout::label_column_name() const { return label_column ? columns[*label_column] : ""; }
+std::string Layout::label_column_name() const {
+  return label_column && format != Format::folder ? columns[*label_column] : "";
+}
 
 std::string Layout::text_column_names() const {
+  if (format == Format::folder) return "";
   std::vector<std::string> names;
   for (const size_t column : text_columns) names.push_back(columns[column]);
   return join(names, ",");
 }
 
 std::string Layout::describe() const {
-  if (format != Format::table) return format == Format::libsvm ? "LIBSVM" : "label<TAB>text";
-  return fmt::format("{} with labels in '{}' and text in '{}'", delimiter == '\t' ? "TSV" : "CSV", label_column_name(),
-                     text_column_names());
+  if (format == Format::libsvm) return "LIBSVM";
+  if (format == Format::tsv) return "label<TAB>text";
+  if (format == Format::fasttext) return "fastText";
+  if (format == Format::folder) return "a folder for each class";
+  const char* table = delimiter == '\t' ? "TSV" : "CSV";
+  return fmt::format("{} with labels in '{}' and text in '{}'", format == Format::table ? table : "JSON Lines",
+                     label_column_name(), text_column_names());
 }
 
 Layout detect_layout(std::string_view head, const std::string& file, const ReadRequest& request) {
@@ -123,6 +169,17 @@ Layout detect_layout(std::string_view head, const std::string& file, const ReadR
     fail("{}: this is text, but the model was trained on LIBSVM vectors", file);
   }
   return layout;
+}
+
+Layout folder_layout(const ReadRequest& request) {
+  if (request.content == Content::vectors)
+    fail("{}: this is a folder of texts, but the model was trained on LIBSVM vectors", request.path);
+  const std::string& id = request.layout.text("id_column");
+  if (request.layout.text("format") != "auto" || !request.layout.text("label_column").empty() ||
+      !request.layout.text("text_column").empty() || (!id.empty() && id != "file")) {
+    fail("{}: this is a folder, which has no format and no columns but --id-column file", request.path);
+  }
+  return {Format::folder, 0, 0, {}, ',', {"label", "text", "file"}, 0, 2, {1}};
 }
 
 }  // namespace dyad

@@ -14,7 +14,12 @@ enum class Format {
   libsvm,
   tsv,    ///< label<TAB>text, with no header
   table,  ///< a header that names the columns
+  fasttext,
+  json_lines,
+  folder,  ///< as FolderSource writes it
 };
+
+inline constexpr std::string_view fasttext_prefix = "__label__";
 
 /// What the first lines of a file say about the rest.
 struct Layout {
@@ -32,6 +37,7 @@ struct Layout {
   std::vector<size_t> text_columns = {};
 
   Content content() const { return format == Format::libsvm ? Content::vectors : Content::text; }
+  bool has_cells() const { return format == Format::table || format == Format::folder; }
   std::string label_column_name() const;
   std::string text_column_names() const;
   std::string describe() const;
@@ -39,5 +45,7 @@ struct Layout {
 
 /// `head` holds whole lines. A doubt is an error that says which option settles it.
 Layout detect_layout(std::string_view head, const std::string& file, const ReadRequest& request);
+
+Layout folder_layout(const ReadRequest& request);
 
 }  // namespace dyad

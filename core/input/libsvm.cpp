@@ -77,6 +77,13 @@ void parse_libsvm_features(std::string_view features, std::vector<TermEntry>& en
   }
 }
 
+std::string libsvm_line(std::string_view label, Row row) {
+  std::string line(label);
+  for (size_t entry = 0; entry < row.size(); ++entry)
+    fmt::format_to(std::back_inserter(line), " {}:{}", row.ids[entry] + 1, row.values[entry]);
+  return line += '\n';
+}
+
 int libsvm_likeness(std::string_view line) {
   auto [labels, features] = split_libsvm_line(line);
   if (features.empty()) return labels.find_first_not_of("0123456789+-., ") == std::string_view::npos ? 0 : -1;

@@ -5,7 +5,9 @@
 #include <exception>
 
 #include "core/base/error.h"
+#include "core/base/strings.h"
 #include "core/input/libsvm.h"
+#include "core/input/limits.h"
 #include "core/input/tokeniser.h"
 
 namespace dyad {
@@ -33,9 +35,7 @@ void add_features(const InputRecord& record, const RecordSource& source, bool dr
 }
 
 void find_terms(const RecordSource& source, const Options& terms, PerThread<Tokeniser>& tokenisers, TermBlock& block) {
-  block.row_ends.clear();
-  block.entries.clear();
-  block.names.clear();
+  block.clear_terms();
   const bool drop_zero = terms.flag("drop_feature_zero");
   std::string* names = source.request().purpose == Purpose::train ? &block.names : nullptr;
   for (const InputRecord& record : block.records) {
@@ -47,6 +47,8 @@ void find_terms(const RecordSource& source, const Options& terms, PerThread<Toke
       merge_entries(block.entries, start);
     }
     block.row_ends.push_back(block.entries.size());
+    if (block.row(block.row_ends.size() - 1).size() > limits::row_terms)
+      fail_at(source.name(), record.line, "the row has over {}", count_of(limits::row_terms, "term"));
   }
 }
 
@@ -115,11 +117,8 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
 
 SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
   SparseBuilder<float> all;
-  read_blocks(source, terms, {}, [&](const TermBlock& block) {
-    return [&all, rows = block.to_rows(vocabulary)] {
-      for (size_t row = 0; row < rows.size(); ++row) all.add_row(rows[row]);
-    };
-  });
+  read_blocks(source, terms, {},
+              [&](const TermBlock& block) { return [&all, rows = block.to_rows(vocabulary)] { all.add_rows(rows); }; });
   return std::move(all).build(vocabulary.size());
 }
 

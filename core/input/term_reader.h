@@ -23,6 +23,12 @@ struct TermBlock : RecordBlock {
     return {entries.data() + begin, row_ends[index] - begin};
   }
 
+  void clear_terms() {
+    row_ends.clear();
+    entries.clear();
+    names.clear();
+  }
+
   /// The rows in a vocabulary's columns, without the terms that it lacks.
   SparseRows to_rows(const Vocabulary& vocabulary) const;
 };

@@ -10,7 +10,7 @@ namespace {
 
 void require_counts(const Method& method, const SparseRows& rows) {
   if (std::any_of(rows.values.begin(), rows.values.end(), [](float value) { return value < 0; })) {
-    fail("the data has negative values; {}", why_counts_only(method));
+    fail("Negative values in data; {}", why_counts_only(method));
   }
   const double cells = static_cast<double>(rows.size()) * rows.columns;
   if (static_cast<double>(rows.ids.size()) > 0.95 * cells && !holds_counts(rows)) {
@@ -53,6 +53,7 @@ void Classifier::save(AtomicFile& file) const {
   writer.put_text("method", method->name);
   save_options(writer, "options", options);
   writer.put_value("seed", seed);
+  writer.put_text("annotation", annotation);
   schema.save(writer);
   writer.put_array("class_sizes", class_sizes);
   model->save(writer);
@@ -70,6 +71,7 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   loaded.format_version = reader.version();
   loaded.options = load_options(reader, "options", found->options);
   loaded.seed = reader.value<uint64_t>("seed");
+  loaded.annotation = reader.text("annotation");
   loaded.schema = Schema::load(reader);
   loaded.class_sizes = reader.array<uint32_t>("class_sizes", loaded.class_count());
   loaded.model = found->load({reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count()});

@@ -28,6 +28,8 @@ struct Classifier {
   std::shared_ptr<const Model> model;
   /// That of the file that it came from.
   uint32_t format_version = model_format_version;
+  /// Stored and given back unread. The Python module keeps the type of the labels here.
+  std::string annotation = {};
 
   /// The method must outlive the classifier.
   static Classifier train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,

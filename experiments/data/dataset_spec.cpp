@@ -10,12 +10,4 @@ Options reader_options() {
   return Options(std::move(specs));
 }
 
-Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs) {
-  Settings among;
-  for (const OptionSpec& spec : specs) {
-    if (const auto found = settings.find(spec.name); found != settings.end()) among.insert(*found);
-  }
-  return among;
-}
-
 }  // namespace dyad

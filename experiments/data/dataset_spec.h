@@ -41,7 +41,4 @@ struct DatasetSpec {
 /// The layout and the term options together, as a `reader` table may give them.
 Options reader_options();
 
-/// Those of `settings` that `specs` names.
-Settings settings_among(const Settings& settings, const std::vector<OptionSpec>& specs);
-
 }  // namespace dyad

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/input/folder_source.h"
 #include "core/storage/atomic_file.h"
 #include "experiments/data/download.h"
 #include "experiments/data/sha256.h"
@@ -11,6 +12,13 @@
 
 namespace dyad {
 namespace {
+
+std::string sha256_of_folder(const std::filesystem::path& folder) {
+  Sha256 hash;
+  FolderSource source(folder);
+  for (std::string line; source.append_to(line); line.clear()) hash.add(line);
+  return hash.finish();
+}
 
 void follow_recipe(const DatasetSpec& dataset, const Observer& observer) {
   if (const auto words = split(dataset.recipe, ' '); words.size() == 3 && words[0] == "synth") {
@@ -64,7 +72,8 @@ void obtain(const DatasetSpec& dataset, const Observer& observer) {
 Settings checksums_of(const DatasetSpec& dataset) {
   Settings checksums;
   for (const auto& [part, file] : dataset.files) {
-    const std::string& found = checksums[part] = sha256_of_file(file.path);
+    const std::string& found = checksums[part] =
+        is_directory(file.path) ? sha256_of_folder(file.path) : sha256_of_file(file.path);
     if (!file.sha256.empty() && found != file.sha256) {
       fail("{}: its SHA-256 is {}, but the catalogue has {}; remove the file and get it again", file.path.native(),
            found, file.sha256);

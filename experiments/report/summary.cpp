@@ -59,6 +59,8 @@ Summary summary_of(Seeds seeds) {
     summary.failure = short_failure(record);
     return summary;
   }
+  summary.shared_machine = std::any_of(seeds.begin(), seeds.end(),
+                                       [](const Record& seed) { return seed.value("shared_machine", Json()) == true; });
   for (const std::string& name : figure_names()) {
     if (const auto figure = average(seeds, name)) summary.figures[name] = *figure;
   }

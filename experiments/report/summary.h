@@ -33,6 +33,8 @@ struct Summary {
   std::string failure;
   std::string reason;
   std::map<std::string, Figure> figures;
+  /// Other work ran while a seed was timed.
+  bool shared_machine = false;
 };
 
 /// The fields of a record that are averaged.

@@ -112,6 +112,11 @@ Cells notes_on(const std::vector<Summary>& summaries) {
       "Measured on " + join({machines.begin(), machines.end()}, "; ") + ". Means over seeds, with their deviation.",
       "Train and predict are wall time without reading and loading; total includes them.",
       "Bold: the best, and those not significantly behind it (paired bootstrap over test rows, 95%)."};
+  const auto shared =
+      std::count_if(summaries.begin(), summaries.end(), [](const Summary& row) { return row.shared_machine; });
+  if (shared > 0)
+    notes.push_back(fmt::format("Other work shared the machine with {} of the {}, so times are rough.", shared,
+                                count_of(summaries.size(), "row")));
   notes.insert(notes.end(), failures.begin(), failures.end());
   return notes;
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/base/strings.h"
+#include "experiments/process/machine_load.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/provenance.h"
 #include "experiments/trial/scoring.h"
@@ -108,9 +109,13 @@ Fit::Step Fit::run(const Trial& trial, bool training) const {
   const auto& program = trial.method->program;
   const ProcessRequest request{command(trial, training), files_ / "log", trial.limits,
                                program ? program->folder : files_, trial.threads};
+  const double busy = machine_cpu_seconds();
   const ProcessResult result = run_measured(executor_.dyad_program, request, executor_.tick);
+  const double others = machine_cpu_seconds() - busy - result.cpu_seconds;
   const std::vector<std::string> lines = last_lines(request.log);
   Step step{status::ok, "", figures_of(result, files_ / "timings"), {}};
+  // The margin is for the supervisor, and for the coarse ticks in which the system counts.
+  step.figures["shared_machine"] = others > 0.25 * result.wall_seconds + 0.1;
   for (const std::string& line : lines) {
     if (line.starts_with("warning: ") && step.warnings.size() < 10)
       step.warnings.push_back(without_paths(line.substr(9)));
@@ -155,12 +160,14 @@ Record Fit::test(const Trial& trial) {
 
   const auto [train_seconds, train_total] = seconds_of(training_.figures);
   const auto [predict_seconds, predict_total] = seconds_of(predicting.figures);
-  record.update({{"train_seconds", train_seconds},
-                 {"predict_seconds", predict_seconds},
-                 {"total_seconds", train_total + predict_total},
-                 {"peak_bytes", std::max(training_.figures["peak_bytes"], predicting.figures["peak_bytes"])},
-                 {"model_bytes", model_bytes_},
-                 {"warnings", training_.warnings}});
+  record.update(
+      {{"train_seconds", train_seconds},
+       {"predict_seconds", predict_seconds},
+       {"total_seconds", train_total + predict_total},
+       {"peak_bytes", std::max(training_.figures["peak_bytes"], predicting.figures["peak_bytes"])},
+       {"model_bytes", model_bytes_},
+       {"shared_machine", training_.figures["shared_machine"] == true || predicting.figures["shared_machine"] == true},
+       {"warnings", training_.warnings}});
   record.update(measures);
   return record;
 }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/data/weighting.h"
 #include "core/input/corpus.h"
+#include "core/input/libsvm.h"
 #include "core/input/term_reader.h"
 
 namespace dyad {
@@ -12,12 +13,7 @@ namespace {
 void write_vectors(const SparseRows& rows, std::span<const uint32_t> labels, const std::filesystem::path& path) {
   AtomicFile file(path);
   for (size_t index = 0; index < rows.size(); ++index) {
-    const Row row = rows[index];
-    std::string line = std::to_string(labels.empty() ? 0 : labels[index]);
-    for (size_t entry = 0; entry < row.size(); ++entry) {
-      fmt::format_to(std::back_inserter(line), " {}:{}", row.ids[entry] + 1, row.values[entry]);
-    }
-    file.write(line += '\n');
+    file.write(libsvm_line(std::to_string(labels.empty() ? 0 : labels[index]), rows[index]));
   }
   file.commit();
 }

@@ -59,14 +59,15 @@ TEST(Confidence, GivesValuesWorkedOutByHand) {
 }
 
 TEST(Update, NewClassesDoAboutAsWellAsAfterRetraining) {
-  const std::string train = topic_rows(140, 12, 1, 0.6), test = topic_rows(140, 20, 2, 0.6);
+  const std::string train = topic_rows(140, 12, 1, 0.5), test = topic_rows(140, 20, 2, 0.5);
   const Classifier updated =
       update(train_on(seventh(train, false), "dyad"), read_text(seventh(train, true)).corpus, {});
   const Classifier retrained = train_on(train, "dyad");
   EXPECT_EQ(updated.class_sizes.to_vector(), retrained.class_sizes.to_vector());
   EXPECT_EQ(updated.schema.vocabulary.keys().to_vector(), retrained.schema.vocabulary.keys().to_vector());
   for (const bool is_new : {true, false})
-    EXPECT_NEAR(accuracy_on(updated, seventh(test, is_new)), accuracy_on(retrained, seventh(test, is_new)), 0.04);
+    EXPECT_GT(accuracy_on(updated, seventh(test, is_new)), accuracy_on(retrained, seventh(test, is_new)) - 0.03)
+        << is_new;
 }
 
 TEST(Update, AddsToOldClassesAndRemovesOthersWithTheirWords) {

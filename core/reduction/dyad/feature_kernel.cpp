@@ -17,17 +17,20 @@ namespace dyad::kernels::HWY_NAMESPACE {
 // One lane a candidate. A stored network reads these by position, so the order is part of the model format.
 // For a term t of the document x and the class y, with n documents of which d have t:
 //   w = v(x)_t    u = centroid(y)_t at unit length    r = y_t / len(y)    a = d / n    b = d / (df_t + 1)
+//   m = the mean of v_t over those d documents
 //   c = ln((K + 1) / (classes with t + 0.5))    e = the cosine of t and y in the topic space
 struct Features {
   // The ten of `ds`.
   Lanes log_counts, log_rarity, idf, r_idf, log_r, log_r_idf, log_r_rarity, shared, distance, bm25;
   // Sums over the shared terms.
-  Lanes ww, ww_a, w_b, w_log_r_rarity, w_c_root_a, w_root_ab, ww_repeated, w_c_log_d;
-  Lanes uu, a, loyalty, w_root_loyalty_u, w_root_b, repeated_b, log_b, ww_aa, c_ab, pairs, triples;
+  Lanes ww, ww_a, w_b, w_log_r_rarity, w_c_root_a, w_root_ab, w_c_log_d;
+  Lanes uu, a, loyalty, w_root_loyalty_u, w_root_b, repeated_b, log_b, c_ab, pairs, triples;
+  // The same, with m: they stand in for the nearest document, which matters where texts are very short.
+  Lanes w_m, mm, overlap, w_m_b, most_w_m;
   // The same, as shares of what all the candidates have of each term.
   Lanes ww_per_holder, ww_of_peak, ww_of_listed;
   // Extremes over the shared terms.
-  Lanes most_b, most_ac, most_ab, most_w, most_wu, most_repeated_abc, least_a;
+  Lanes most_b, most_ac, most_ab, most_wu, most_repeated_abc;
   // The document's terms that the class lacks.
   Lanes missing_most_w, missing_most_loyalty, missing_loyalty, missing_w_peak;
   Lanes missing_w_e, missing_ww_ee, missing_most_w_e, missing_least_w_e;
@@ -36,7 +39,7 @@ struct Features {
   // The class.
   Lanes log_size, log_length, centroid_length, terms_per_length, topic_focus;
   // The list and the document.
-  Lanes behind_best, ahead_of_fifth, best_cosine, log_rank, log_terms, log_candidates;
+  Lanes behind_best, ahead_of_fifth, best_cosine, log_rank, log_terms;
   Lanes topic_cosine, best_topic_cosine, topic_rank;
   Lanes one;
 };
@@ -52,9 +55,8 @@ struct Columns {
   HWY_INLINE Lanes fact(ClassFact name) const { return row(in.classes, name); }
   HWY_INLINE Lanes counts(size_t term) const { return hn::Max(row(in.shared, 3 * term), all(0)); }
   HWY_INLINE Lanes documents(size_t term) const { return row(in.shared, 3 * term + 1); }
-  HWY_INLINE Lanes centroid(size_t term) const {
-    return hn::Max(row(in.shared, 3 * term + 2), all(0)) * fact(fact_per_norm);
-  }
+  HWY_INLINE Lanes weights(size_t term) const { return hn::Max(row(in.shared, 3 * term + 2), all(0)); }
+  HWY_INLINE Lanes centroid(size_t term) const { return weights(term) * fact(fact_per_norm); }
 };
 
 HWY_INLINE void add(Lanes& sum, Lanes a, Lanes b) { sum = hn::MulAdd(a, b, sum); }
@@ -77,7 +79,7 @@ void describe_terms(const FeatureInputs& in) {
 void add_shared_terms(const Columns& some, Features& HWY_RESTRICT f) {
   const Lanes per_length = all(1) / some.fact(fact_length), per_row = all(1) / some.fact(fact_documents);
   const Lanes saturation = all(0.25F) + some.fact(fact_length) * all(0.75F * some.in.per_mean_length);
-  f.least_a = all(1);
+
   for (size_t index = 0; index < some.in.terms.size(); ++index) {
     const Lanes d = some.documents(index);
     const auto is_shared = d > all(0);
@@ -94,18 +96,18 @@ void add_shared_terms(const Columns& some, Features& HWY_RESTRICT f) {
     add(f.bm25, idf + idf, count / (count + saturation));
     add(f.ww, has, ww), add(f.ww_a, ww, a), add(f.w_b, w, b), add(f.w_log_r_rarity, w, log_r_rarity);
     add(f.w_c_root_a, w * c, root_a), add(f.w_root_ab, w_root_b, root_a), add(f.w_c_log_d, w * c, log1p(d));
-    f.ww_repeated += hn::IfThenElseZero(d > all(1), ww);
+    const Lanes m = some.weights(index) / hn::Max(d, all(1)), lesser = hn::Min(w, m);
+    add(f.w_m, w, m), add(f.mm, m, m), add(f.overlap, lesser, lesser), add(f.w_m_b, w * m, b), lift(f.most_w_m, w * m);
     add(f.uu, u, u), add(f.loyalty, has, all(term.loyalty)),
         add(f.w_root_loyalty_u, w, hn::Sqrt(all(term.loyalty) * u));
-    add(f.repeated_b, d - has, all(term.per_document)), add(f.ww_aa, ww * a, a), add(f.c_ab, c, a * b);
+    add(f.repeated_b, d - has, all(term.per_document)), add(f.c_ab, c, a * b);
     add(f.pairs, a, repeated_a), add(f.triples, a * repeated_a, repeated_a - per_row);
     add(f.ww_per_holder, ww * has, all(1 / term.holders)), add(f.ww_of_peak, ww * u, all(1 / term.peak));
     add(f.ww_of_listed, ww * d, all(1 / term.listed));
-    lift(f.most_b, b), lift(f.most_ac, a * c), lift(f.most_ab, a * b), lift(f.most_w, w * has), lift(f.most_wu, w * u);
+    lift(f.most_b, b), lift(f.most_ac, a * c), lift(f.most_ab, a * b), lift(f.most_wu, w * u);
     lift(f.most_repeated_abc, repeated_a * b * c);
-    f.least_a = hn::Min(f.least_a, hn::IfThenElse(is_shared, a, all(1)));
   }
-  f.least_a *= all(10);
+
   f.absent_pairs = some.fact(fact_pairs) * per_row * per_row - f.pairs;
   f.absent_triples = some.fact(fact_triples) * per_row * per_row * per_row - f.triples;
   f.centroid_length = per_row / some.fact(fact_per_norm);
@@ -137,7 +139,7 @@ void add_context(const Columns& some, Features& HWY_RESTRICT f) {
   f.behind_best = cosine - f.best_cosine;
   f.ahead_of_fifth = cosine - all(in.fifth_cosine);
   f.log_terms = log1p(all(static_cast<float>(in.terms.size())));
-  f.log_candidates = log1p(all(static_cast<float>(in.candidates)));
+
   f.best_topic_cosine = f.topic_cosine = some.row(in.affinities, in.terms.size());
   // Near ties count in part, so that rounding cannot tell a left-out class from the others.
   Lanes rank = all(-0.5F);

@@ -20,7 +20,7 @@ constexpr float attention = 5;
 constexpr float least_chance = 0.02F;
 constexpr uint8_t first_chance = 127;
 constexpr size_t fewest_steps = 600;
-constexpr double first_rate = 0.01;
+constexpr double first_rate = 0.006;
 constexpr float weight_decay = 0.01F;
 
 /// x becomes (x - mean) * scale. The last input, the constant, stays as it is.

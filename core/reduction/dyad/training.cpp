@@ -33,7 +33,7 @@ class Trainer {
         seeds_(job.seed),
         shortlists_([this] { return ShortlistMaker(parts_); }),
         order_(job.data.size()),
-        held_out_(std::min(most_held_out_rows, order_.size() / 6)) {
+        held_out_(std::min(most_held_out_rows, order_.size() / 8)) {
     std::iota(order_.begin(), order_.end(), 0);
     seeds_.shuffle(order_);
     order_.resize(std::min<size_t>(order_.size(), held_out_ + job.options.integer("examples")));

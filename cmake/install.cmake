@@ -1,0 +1,36 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# The program finds its suites at ../share/dyad.
+install(TARGETS dyad RUNTIME DESTINATION bin)
+install(DIRECTORY experiments/suites experiments/peers DESTINATION share/dyad PATTERN __pycache__ EXCLUDE)
+if(SKBUILD)
+  return()
+endif()
+
+add_library(dyad_library INTERFACE)
+target_link_libraries(dyad_library INTERFACE dyad_baselines)
+set_target_properties(dyad_library PROPERTIES EXPORT_NAME dyad)
+set_target_properties(dyad_core PROPERTIES EXPORT_NAME core)
+set_target_properties(dyad_baselines PROPERTIES EXPORT_NAME baselines)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/dyad")
+install(TARGETS dyad_core dyad_baselines dyad_library EXPORT dyadTargets INCLUDES DESTINATION include/dyad)
+install(DIRECTORY core baselines DESTINATION include/dyad FILES_MATCHING PATTERN "*.h")
+install(EXPORT dyadTargets NAMESPACE dyad:: DESTINATION "${package_folder}")
+write_basic_package_version_file(dyadConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/dyadConfig.cmake cmake/library_dependencies.cmake "${PROJECT_BINARY_DIR}/dyadConfigVersion.cmake"
+        DESTINATION "${package_folder}")
+install(FILES LICENSE README.md DESTINATION share/doc/dyad)
+install(DIRECTORY docs DESTINATION share/doc/dyad)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Dyad project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS wordnet-base)
+# For find_package(dyad); the program needs none of them.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libarchive-dev, libfmt-dev, libhwy-dev, libicu-dev, liblinear-dev, libstemmer-dev, libtbb-dev, libxxhash-dev")
+include(CPack)

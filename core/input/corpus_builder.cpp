@@ -1,0 +1,83 @@
+#include "core/input/corpus_builder.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/strings.h"
+#include "core/input/limits.h"
+
+namespace dyad {
+namespace {
+
+/// Sorts the items, and returns for each old place the new one.
+template <class Item>
+std::vector<uint32_t> sort_and_renumber(std::vector<Item>& items) {
+  std::vector<std::pair<Item, uint32_t>> sorted;
+  sorted.reserve(items.size());
+  for (uint32_t place = 0; place < items.size(); ++place) sorted.emplace_back(std::move(items[place]), place);
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<uint32_t> places(items.size());
+  for (uint32_t place = 0; place < items.size(); ++place) {
+    items[place] = std::move(sorted[place].first);
+    places[sorted[place].second] = place;
+  }
+  return places;
+}
+
+}  // namespace
+
+void CorpusBuilder::add(const TermBlock& block) {
+  const size_t first = offsets_.back();
+  for (size_t index = 0; index < block.records.size(); ++index) {
+    const InputRecord& record = block.records[index];
+    row_labels_.push_back(label_numbers_.number(hash_bytes(record.label)));
+    if (row_labels_.back() == labels_.size()) labels_.emplace_back(record.label);
+    if (labels_.size() > limits::classes)
+      fail_at(source_, record.line, "there are over {}; is the label in the right column?",
+              count_of(limits::classes, "class", "classes"));
+    offsets_.push_back(first + block.row_ends[index]);
+    if (block.row(index).empty() && empty_rows++ == 0) first_empty_line = record.line;
+  }
+  const std::vector<TermEntry>& entries = block.entries;
+  if (parts_.empty() || parts_.back().ids.size() + entries.size() > parts_.back().ids.capacity()) {
+    // Large parts go back to the system when they are freed.
+    const size_t room = std::max(entries.size(), std::min(first, size_t{1} << 23));
+    parts_.push_back({{}, {}, first});
+    parts_.back().ids.reserve(room);
+    parts_.back().values.reserve(room);
+  }
+  Part& part = parts_.back();
+  for (size_t at = 0; at < entries.size(); ++at) {
+    term_numbers_.prefetch(entries[std::min(at + 16, entries.size() - 1)].key);
+    const uint32_t term = term_numbers_.number(entries[at].key);
+    if (!block.names.empty() && term == names_.size()) names_.emplace_back(&block.names[entries[at].name]);
+    part.ids.push_back(term);
+    part.values.push_back(entries[at].value);
+  }
+}
+
+Corpus CorpusBuilder::build(Content content, const Options& terms) && {
+  std::vector<uint64_t> keys = std::exchange(term_numbers_, {}).keys();
+  const std::vector<uint32_t> columns = sort_and_renumber(keys);
+  const std::vector<uint32_t> classes = sort_and_renumber(labels_);
+  ArrayBuilder<uint32_t> ids(offsets_.back());
+  ArrayBuilder<float> values(offsets_.back());
+  for (Part& part : parts_) {
+    parallel_for(part.ids.size(), 1 << 19, [&](size_t at) {
+      ids[part.first + at] = columns[part.ids[at]];
+      values[part.first + at] = part.values[at];
+    });
+    part = {};
+  }
+  for (uint32_t& label : row_labels_) label = classes[label];
+  std::vector<std::string_view> names(names_.size());
+  for (size_t term = 0; term < names.size(); ++term) names[columns[term]] = names_[term];
+  return {
+      {content, terms, Vocabulary(std::move(keys), StringTable::of(names)), StringTable::of(labels_), {}, {}},
+      {{std::move(offsets_), std::move(ids).build(), std::move(values).build(), static_cast<uint32_t>(columns.size())},
+       std::move(row_labels_),
+       static_cast<uint32_t>(labels_.size())}};
+}
+
+}  // namespace dyad

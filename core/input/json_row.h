@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dyad {
+
+struct JsonField {
+  std::string name;
+  /// None for null, and several for a list. A number is spelt as it was written.
+  std::vector<std::string> values = {};
+  /// It holds an object, or lists in a list, so its values mean nothing.
+  bool is_nested = false;
+};
+
+/// The fields of one line of JSON Lines. Throws, naming the place, unless the line is one object.
+std::vector<JsonField> parse_json_row(std::string_view text, const std::string& file, uint64_t line);
+
+}  // namespace dyad

@@ -1,0 +1,7 @@
+"""Dyad sorts text into very many classes."""
+
+from dyad._classifier import Classifier, Explanation
+
+load = Classifier.load
+
+__all__ = ["Classifier", "Explanation", "load"]

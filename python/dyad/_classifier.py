@@ -1,0 +1,170 @@
+"""The scikit-learn classifier."""
+
+from __future__ import annotations
+
+import json
+import operator
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from dyad import _core, _labels
+from dyad._rows import as_rows
+
+
+class Explanation(NamedTuple):
+    label: Any
+    score: float
+    words: list[tuple[str, float]]
+
+
+def _is_dyad(classifier: Classifier) -> bool:
+    return classifier.method == "dyad"
+
+
+def _at_least(least: int, name: str, value: int) -> int:
+    if operator.index(value) < least:
+        raise ValueError(f"{name} must be at least {least}")
+    return int(value)
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Sorts texts, or rows of term counts, into classes.
+
+    `options` are the method's (see `dyad methods`) and the term options, such as stem="english".
+    `threads` of 0 or -1 takes every core; the model does not depend on it.
+    """
+
+    def __init__(self, method: str = "dyad", *, seed: int = 1, threads: int = 0, **options: Any) -> None:
+        self.method = method
+        self.seed = seed
+        self.threads = threads
+        self._options = options
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"method": self.method, "seed": self.seed, "threads": self.threads, **self._options}
+
+    def set_params(self, **params: Any) -> Classifier:
+        for name, value in params.items():
+            if name in ("method", "seed", "threads"):
+                setattr(self, name, value)
+            else:
+                self._options = {**self._options, name: value}
+        return self
+
+    def fit(self, X: Any, y: Any) -> Classifier:
+        names, labels = _labels.name_labels(y, {})
+        vars(self).pop("n_features_in_", None)
+        settings = {
+            name: str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+            for name, value in self._options.items()
+            if value is not None
+        }
+        rows = as_rows(self, X, reset=True)
+        seed = _at_least(0, "seed", self.seed)
+        return self._adopt(_core.train(self.method, rows, names, settings, seed, self._threads()), labels)
+
+    @available_if(_is_dyad)
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, *, remove: Iterable[Any] = ()) -> Classifier:
+        """Adds rows, classes and words, and drops the classes in `remove`; the first call is a fit.
+
+        The scorer stays that of the first call. `classes` is ignored, for new ones may come at any time.
+        """
+        if not self.__sklearn_is_fitted__():
+            return self.fit(X, y)
+        names, labels = _labels.name_labels(y, dict(zip(self._model.labels, self._labels, strict=True)))
+        removed = [_labels.name_of(label) for label in ([remove] if isinstance(remove, str) else remove)]
+        return self._adopt(self._model.updated(as_rows(self, X, reset=False), names, removed, self._threads()), labels)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """A row with no known term gets the commonest class."""
+        return self.predict_top_k(X, 1)[0][:, 0]
+
+    def predict_top_k(self, X: Any, k: int = 5) -> tuple[NDArray[Any], NDArray[np.float32]]:
+        """The best k labels of each row, and their scores. A row with no known term gets the commonest, scored 0."""
+        places, scores = self._rank(X, _at_least(1, "k", k))
+        places[places[:, 0] < 0] = self._commonest[: places.shape[1]]
+        return self._labels[places], scores
+
+    @available_if(_is_dyad)
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """One column for each of `classes_`. With many classes, predict_top_k costs far less."""
+        check_is_fitted(self)
+        places, scores = self._rank(X, len(self.classes_))
+        chances = np.zeros(scores.shape)
+        np.put_along_axis(chances, places, scores, axis=1)
+        chances[places[:, 0] < 0] = self._model.class_sizes
+        return np.asarray(chances[:, self._order] / chances.sum(axis=1, keepdims=True))
+
+    def explain(self, X: Any, k: int = 3, words: int = 5) -> list[list[Explanation]]:
+        """Each row's leading classes, with the words that speak for each and their shares."""
+        check_is_fitted(self)
+        rows = as_rows(self, X, reset=False)
+        table = self._model.explain(rows, _at_least(1, "k", k), _at_least(1, "words", words), self._threads())
+        labels = self._labels.tolist()
+        return [[Explanation(labels[place], score, spoken) for place, score, spoken in row] for row in table]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a model file that the dyad program reads too."""
+        check_is_fitted(self)
+        notes = {"label_dtype": self._labels.dtype.str, "features": getattr(self, "n_features_in_", None)}
+        self._model.save(os.fspath(path), json.dumps(notes))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Classifier:
+        model = _core.load(os.fspath(path))
+        notes = json.loads(model.annotation or "{}")
+        loaded = cls(model.method, seed=model.seed).set_params(**model.options)
+        if notes.get("features"):
+            loaded.n_features_in_ = notes["features"]
+        names = model.labels
+        return loaded._adopt(
+            model, dict(zip(names, _labels.restore(names, notes.get("label_dtype", "U")), strict=True))
+        )
+
+    def _adopt(self, model: _core.Model, labels: dict[str, Any]) -> Classifier:
+        self._model = model
+        self._labels = _labels.as_array([labels[name] for name in model.labels])
+        self._order = _labels.sorting_order(self._labels)
+        self._commonest = self._order[np.argsort(-np.array(model.class_sizes)[self._order], kind="stable")]
+        self.classes_ = self._labels[self._order]
+        return self
+
+    def _threads(self) -> int:
+        return min(max(_at_least(-1, "threads", self.threads), 0), 1024)
+
+    def _rank(self, X: Any, k: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        check_is_fitted(self)
+        return self._model.predict(as_rows(self, X, reset=False), k, self._threads())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.string = True
+        tags.input_tags.positive_only = self.method in ("dyad", "ds", "centroid")
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        if self.__sklearn_is_fitted__():
+            with tempfile.TemporaryDirectory() as folder:
+                self.save(Path(folder, "model"))
+                state["_model"] = Path(folder, "model").read_bytes()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_model" in state:
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, "model").write_bytes(state["_model"])
+                self._model = _core.load(os.path.join(folder, "model"))

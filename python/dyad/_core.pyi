@@ -1,0 +1,25 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+# Texts, or the offsets (uint64), columns (uint32) and values (float32) of a CSR matrix.
+_Rows = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+
+class Model:
+    seed: int
+    annotation: str
+    method: str
+    options: dict[str, bool | int | float | str]
+    labels: list[str]
+    class_sizes: list[int]
+    def predict(self, rows: _Rows, top_k: int, threads: int, /) -> tuple[NDArray[Any], NDArray[Any]]: ...
+    def explain(
+        self, rows: _Rows, top_k: int, words: int, threads: int, /
+    ) -> list[list[tuple[int, float, list[tuple[str, float]]]]]: ...
+    def updated(self, rows: _Rows, labels: list[str], removed: list[str], threads: int, /) -> Model: ...
+    def save(self, path: str, annotation: str, /) -> None: ...
+
+def train(
+    method: str, rows: _Rows, labels: list[str], options: dict[str, str], seed: int, threads: int, /
+) -> Model: ...
+def load(path: str, /) -> Model: ...

@@ -1,0 +1,52 @@
+"""Turns what users hold into what the library reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils.validation import validate_data
+
+Rows = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN, NaT or pandas' NA."""
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def _as_texts(X: Any) -> list[str] | None:
+    if isinstance(X, str | bytes):
+        raise ValueError("expected a list of texts, not one text")
+    if sparse.issparse(X) or getattr(getattr(X, "dtype", None), "kind", "O") not in "OSUT":
+        return None
+    if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:
+        X = np.asarray(X)[:, 0]
+    if getattr(X, "ndim", 1) != 1 or not hasattr(X, "__len__") or isinstance(X, dict | set):
+        return None
+    items = X.tolist() if hasattr(X, "tolist") else list(X)
+    if items and not any(isinstance(item, str | bytes) for item in items):
+        return None
+    return [item if type(item) is str else _text_of(item) for item in items]
+
+
+def _text_of(item: object) -> str:
+    if isinstance(item, bytes):
+        return item.decode()
+    return "" if is_missing(item) else str(item)
+
+
+def as_rows(estimator: Any, X: Any, reset: bool) -> Rows:
+    """Texts stay texts, with a missing one empty. Anything else is checked as scikit-learn does, and becomes CSR."""
+    if hasattr(X, "__next__"):
+        X = list(X)
+    texts = _as_texts(X)
+    if texts is not None:
+        return texts
+    matrix = sparse.csr_matrix(validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=np.float32))
+    if matrix.shape[1] >= 2**32 - 1:
+        raise ValueError("a matrix must have fewer than 2**32 - 1 columns")
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), np.ascontiguousarray(matrix.data)
