@@ -1,4 +1,4 @@
-"""fastText's program. It splits at blanks only, so the text is lowered and its punctuation set apart, as its tutorial does."""
+"""fastText's program. It splits at blanks only, so the text is lowered and its punctuation set apart."""
 
 import hashlib
 import random

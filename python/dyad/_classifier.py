@@ -62,7 +62,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Classifier:
         names, labels = _labels.name_labels(y, {})
-        vars(self).pop("n_features_in_", None)
+        self.__dict__.pop("n_features_in_", None)
         settings = {
             name: str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
             for name, value in self._options.items()
@@ -163,7 +163,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         if "_model" in state:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "model").write_bytes(state["_model"])
