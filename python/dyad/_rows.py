@@ -25,15 +25,20 @@ def _as_texts(X: Any) -> list[str] | None:
     if getattr(X, "ndim", 1) != 1 or not hasattr(X, "__len__") or isinstance(X, dict | set):
         return None
     items = X.tolist() if hasattr(X, "tolist") else list(X)
-    if items and not any(isinstance(item, str | bytes) for item in items):
+    if not any(isinstance(item, str | bytes) for item in items) and any(map(_is_value, items)):
         return None
-    return [item if type(item) is str else _text_of(item) for item in items]
+    return [item if type(item) is str and item.isascii() else _text_of(item, row) for row, item in enumerate(items)]
 
 
-def _text_of(item: object) -> str:
-    if isinstance(item, bytes):
-        return item.decode()
-    return "" if is_missing(item) else str(item)
+def _is_value(item: object) -> bool:
+    return hasattr(item, "__len__") or not is_missing(item)
+
+
+def _text_of(item: object, row: int) -> str:
+    try:
+        return (item if isinstance(item, bytes) else str(item).encode()).decode() if _is_value(item) else ""
+    except UnicodeError as error:
+        raise ValueError(f"row {row} is not valid Unicode: {error}") from None
 
 
 def as_rows(estimator: Any, X: Any, reset: bool) -> Rows:

@@ -1,0 +1,13 @@
+# An ordinary build only compiles these, so that they keep up with the code.
+add_custom_target(fuzzers)
+foreach(name rows model harness)
+  if(DYAD_FUZZ)
+    add_executable(fuzz_${name} fuzz_${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz_${name}.cpp)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE dyad::experiments)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

@@ -1,0 +1,49 @@
+// What the harness reads: suites, records, a program's answers, benchmark files and WordNet. The first byte chooses.
+#include "experiments/compare/comparison.h"
+#include "experiments/data/wordnet.h"
+#include "experiments/report/tables.h"
+#include "experiments/suite/suite.h"
+#include "experiments/trial/scoring.h"
+#include "tests/fuzz/fuzzing.h"
+
+namespace dyad {
+namespace {
+
+void read_record(std::string_view text) {
+  create_directories(fuzzing::folder() / "records");
+  fuzzing::file_of(text, "records/one.json");
+  const std::vector<Summary> summaries = summarise(load_results(fuzzing::folder()));
+  for (const auto write : {markdown_table, latex_table, csv_table}) write(summaries);
+  load_samples(fuzzing::folder());
+}
+
+void read_answers(std::string_view text) {
+  PreparedData data;
+  data.labels = StringTable::of(std::vector<std::string>{"a", "b"});
+  data.class_sizes = {1, 30};
+  data.truths = {0, 1, 2};
+  data.is_numbered = text.size() % 2 == 0;
+  score_predictions(text, data, false);
+}
+
+void read_benchmarks(std::string_view text) {
+  const Samples samples = load_samples(fuzzing::file_of(text));
+  compare(samples, samples);
+}
+
+void read_wordnet(std::string_view text) {
+  for (const char* name : {"data.noun", "data.verb"}) fuzzing::file_of(text, name);
+  make_wordnet(fuzzing::folder(), text.size() % 2 == 0);
+}
+
+void read_suite(std::string_view text) { load_suite(fuzzing::file_of(text)); }
+
+}  // namespace
+}  // namespace dyad
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
+  using namespace dyad;
+  const std::array readers = {read_suite, read_record, read_answers, read_benchmarks, read_wordnet};
+  if (size > 0) fuzzing::allowing_errors([&] { readers[static_cast<uint8_t>(bytes[0] - '0') % readers.size()]({bytes + 1, size - 1}); });
+  return 0;
+}

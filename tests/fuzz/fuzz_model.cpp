@@ -1,0 +1,42 @@
+// The model loader, with the checksum as it is and made right, and then every use of what it accepts.
+#include <cstring>
+
+#include "baselines/methods.h"
+#include "core/base/hash.h"
+#include "core/input/memory_rows.h"
+#include "core/model/reasons.h"
+#include "core/model/update.h"
+#include "tests/fuzz/fuzzing.h"
+
+namespace dyad {
+namespace {
+
+void use(const std::string& path) {
+  const Classifier classifier = Classifier::load(path, all_methods());
+  classifier.model->facts();
+  SparseBuilder<float> builder;
+  for (uint32_t term = 0; term < std::min(classifier.schema.vocabulary.size(), 200U); ++term) builder.add(term, 2);
+  builder.end_row();
+  const SparseRows rows = std::move(builder).build(classifier.schema.vocabulary.size());
+  const Predictions predictions = classifier.predict(rows, 100);
+  for (const Scored& answer : predictions[0]) classifier.label_of(answer.label);
+  classifier.model->joint_features(rows, 0, classifier.options);
+  const std::vector<std::string_view> texts = {"t1w1 t2w2 new"};
+  classifier.predict(rows_of(texts, classifier.schema), 1);
+  reasons_for(classifier, rows[0], 0, 3);
+  update(classifier, corpus_of(texts, texts, classifier.schema.terms), {});
+}
+
+}  // namespace
+}  // namespace dyad
+
+extern "C" int LLVMFuzzerTestOneInput(const char* start, size_t size) {
+  using namespace dyad;
+  std::string bytes(start, size);
+  fuzzing::allowing_errors([&] { use(fuzzing::file_of(bytes)); });
+  if (size < 8) return 0;
+  const uint64_t checksum = hash_bytes({start, size - 8});
+  std::memcpy(&bytes[size - 8], &checksum, 8);
+  fuzzing::allowing_errors([&] { use(fuzzing::file_of(bytes)); });
+  return 0;
+}
