@@ -22,6 +22,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(baselines)
+if(DYAD_SANITIZE)
+  # What follows does little arithmetic, and builds in half the time.
+  add_compile_options(-O0)
+endif()
 add_subdirectory(experiments)
 add_subdirectory(cli)
 

@@ -10,8 +10,8 @@ CMAKE_FLAGS ?=
 VENV = .venv/dev
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
-.PHONY: all setup configure configure-python tables peers publish test test-cpp test-slow test-packages test-asan
-.PHONY: test-tsan test-full fuzz bench measure regress accept compare lint format clean help
+.PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
+.PHONY: test-slurm test-tsan test-full fuzz bench measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -27,6 +27,10 @@ configure: setup
 tables: all ## run experiments/suites/$(SUITE).toml and print its table
 	@$(BUILD)/dyad run experiments/suites/$(SUITE).toml
 
+paper: all ## run both papers' suites, the ablation and the bounds, into out/paper; RUN_FLAGS go to 'dyad run'
+	@$(MAKE) --no-print-directory peers || echo "going on without the peers" >&2
+	@scripts/paper $(BUILD)/dyad out/paper $(RUN_FLAGS)
+
 peers: ## install the rivals that run as they ship, into .venv/peers
 	@scripts/install-packages peers
 	@python3 -m venv .venv/peers
@@ -35,8 +39,9 @@ peers: ## install the rivals that run as they ship, into .venv/peers
 publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE)
 	@$(BUILD)/dyad report out/$(SUITE) >/dev/null
 	@rm -rf results/$(SUITE).new && mkdir -p results/$(SUITE).new
-	@cp -R out/$(SUITE)/records out/$(SUITE)/table.* results/$(SUITE).new/
+	@cp -R out/$(SUITE)/records out/$(SUITE)/figures out/$(SUITE)/*.* results/$(SUITE).new/
 	@rm -rf results/$(SUITE) && mv results/$(SUITE).new results/$(SUITE)
+	@if [ $(SUITE) = real ]; then scripts/headline >README.new && mv README.new README.md; fi
 	@echo "published results/$(SUITE)" >&2
 
 $(VENV)/installed: python/requirements-dev.txt
@@ -58,19 +63,26 @@ test: configure-python ## build everything, and run the C++ and Python tests
 	@PATH=$(abspath $(BUILD)):$$PATH PYTHONPATH=$(BUILD)/python $(VENV)/bin/pytest --quiet
 
 test-slow: test peers
+	@scripts/install-packages full
 	@$(BUILD)/tests/dyad_tests --gtest_also_run_disabled_tests --gtest_filter='DISABLED_Slow*'
 
 test-packages: all $(VENV)/installed
 	@scripts/install-packages full
 	@tests/installed/check $(BUILD)
 
+test-slurm: all
+	@scripts/install-packages full
+	@tests/slurm/check $(BUILD)
+
 test-asan:
+
 	@$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/asan CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined $(CHECKED)'
 
 test-tsan:
-	@$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
+	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(abspath tests/tsan-suppressions)' \
+		$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
 
-test-full: test-slow test-packages test-asan test-tsan ## also the peers, the packages and the sanitizers
+test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, Slurm, the packages and the sanitizers
 
 fuzz: setup ## fuzz each parser for SECONDS (600)
 	@scripts/install-packages full
@@ -96,7 +108,7 @@ regress: measure ## fail if accuracy, size, memory or work is worse than in resu
 
 accept: measure ## renew results/regress
 	@$(MAKE) --no-print-directory publish SUITE=regress
-	@cp out/regress/work.json results/regress/
+	@rm -r results/regress/figures results/regress/report.html
 
 compare: all ## time the kernels against those of BASE=<commit>, in ROUNDS interleaved rounds
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels >&2

@@ -25,18 +25,17 @@ void AnswerWriter::append(const InputRecord& record, std::span<const Scored> ans
   const bool is_sure = is_known && !(answers[0].score < threshold);
   const char* status = is_sure ? "ok" : (is_known ? "doubtful" : "no_known_term");
   const std::string_view label = is_sure ? classifier.label_of(answers[0].label) : "";
-  const auto out = std::back_inserter(output);
   if (form == Form::tsv) {
-    if (with_id) fmt::format_to(out, "{}\t", tsv_cell(record.id));
+    if (with_id) output += fmt::format("{}\t", tsv_cell(record.id));
     for (const Scored& answer : answers)
-      fmt::format_to(out, "{}\t{:.6g}\t", is_sure ? tsv_cell(classifier.label_of(answer.label)) : "", answer.score);
+      output += fmt::format("{}\t{:.6g}\t", is_sure ? tsv_cell(classifier.label_of(answer.label)) : "", answer.score);
     output.back() = '\n';
   } else if (form == Form::csv) {
-    if (with_id) fmt::format_to(out, "{},", quote_cell(record.id));
-    fmt::format_to(out, "{},{}", quote_cell(label), status);
+    if (with_id) output += fmt::format("{},", quote_cell(record.id));
+    output += fmt::format("{},{}", quote_cell(label), status);
     for (const Scored& answer : answers)
-      fmt::format_to(out, ",{},{:.6g}", quote_cell(classifier.label_of(answer.label)), answer.score);
-    fmt::format_to(out, ",{}\n", quote_cell(replace_all(record.body, "\n", " ")));
+      output += fmt::format(",{},{:.6g}", quote_cell(classifier.label_of(answer.label)), answer.score);
+    output += fmt::format(",{}\n", quote_cell(replace_all(record.body, "\n", " ")));
   } else {
     Json row = with_id ? Json{{"id", record.id}} : Json::object();
     row.update(json_of_answer(classifier, answers[0]));

@@ -12,6 +12,7 @@ void declare_explain(Command& root);
 void declare_update(Command& root);
 void declare_convert(Command& root);
 void declare_features(Command& root);
+void declare_bound(Command& root);
 void declare_info(Command& root);
 void declare_methods(Command& root);
 void declare_run(Command& root);

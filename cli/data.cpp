@@ -11,7 +11,7 @@ namespace {
 const char* availability(const DatasetSpec& dataset) {
   if (is_present(dataset)) return "present";
   if (!dataset.recipe.empty()) return "made on demand";
-  return dataset.files.at("train").url.empty() ? "fetch by hand" : "download";
+  return dataset.files.at("train").url.empty() && !dataset.archive ? "fetch by hand" : "download";
 }
 
 void list() {

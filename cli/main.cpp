@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "experiments/process/interrupts.h"
 #include "experiments/process/supervisor.h"
+#include "experiments/run/slurm_task.h"
 #include "experiments/trial/worker.h"
 
 namespace dyad::cli {
@@ -22,10 +23,15 @@ int dispatch(int count, char** arguments) {
     work({arguments + 2, arguments + count});
     return 0;
   }
+  if (count == 4 && arguments[1] == task_command) {
+    run_task(arguments[2], std::stoull(arguments[3]), this_program(), console());
+    return 0;
+  }
   return run_command_line(count, arguments, [](Command& root) {
-    for (const auto declare : {declare_train, declare_predict, declare_test, declare_explain, declare_update,
-                               declare_convert, declare_features, declare_info, declare_methods, declare_run,
-                               declare_report, declare_verify, declare_compare, declare_data, declare_synth}) {
+    for (const auto declare :
+         {declare_train, declare_predict, declare_test, declare_explain, declare_update, declare_convert,
+          declare_features, declare_bound, declare_info, declare_methods, declare_run, declare_report, declare_verify,
+          declare_compare, declare_data, declare_synth}) {
       declare(root);
     }
   });

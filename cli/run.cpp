@@ -12,6 +12,8 @@ namespace {
 struct Arguments {
   RunRequest request;
   bool dry_run = false;
+  std::string executor = "local";
+  SlurmOptions slurm;
 };
 
 void run(Arguments arguments) {
@@ -20,6 +22,11 @@ void run(Arguments arguments) {
   const std::filesystem::path shipped = resource_folder() / "suites" / (suite + ".toml");
   if (suite.find('/') == std::string::npos && !std::filesystem::is_regular_file(suite) && exists(shipped))
     suite = shipped;
+  const bool is_slurm =
+      to_string(OptionSpec::choice("--executor", {"local", "slurm"}, "").parse(arguments.executor)) == "slurm";
+  if (is_slurm) arguments.request.slurm = arguments.slurm;
+  if (is_slurm ? arguments.request.jobs > 1 : !(arguments.slurm.partition + arguments.slurm.account).empty())
+    fail("--jobs is for this machine, and --partition and --account for --executor slurm");
   if (arguments.dry_run) {
     for (const std::string& line : list_trials(arguments.request, console())) print(line + "\n");
     return;
@@ -27,7 +34,7 @@ void run(Arguments arguments) {
   defer_interrupts();
   const RunResult result = run_suite(arguments.request, console());
   print(result.table);
-  tell("records and tables are in " + result.folder.native());
+  tell("records, tables and report.html are in " + result.folder.native());
   if (result.faults > 0)
     fail("{} crashed or had bad data; --retry runs failures again", count_of(result.faults, "trial"));
 }
@@ -42,6 +49,10 @@ void declare_run(Command& root) {
       .required("SUITE", arguments->request.suite, "a TOML file, or the name of a suite that comes with Dyad")
       .optional("--out", arguments->request.out, "the folder for the results (default: out/<suite>)")
       .repeated("--only", arguments->request.only, "run only this method or data set")
+      .number("--jobs", arguments->request.jobs, 1, 4096, "trials to run side by side on this machine (default: 1)")
+      .optional("--executor", arguments->executor, "local (the default) or slurm")
+      .optional("--partition", arguments->slurm.partition, "Slurm's partition")
+      .optional("--account", arguments->slurm.account, "Slurm's account")
       .flag("--dry-run", arguments->dry_run, "list the trials and do nothing")
       .flag("--retry", arguments->request.retry_failures, "run failed trials again, though nothing has changed")
       .action([arguments] { run(*arguments); });

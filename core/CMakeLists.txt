@@ -16,3 +16,8 @@ check_cxx_symbol_exists(XXH3_64bits_dispatch xxh_x86dispatch.h DYAD_XXHASH_DISPA
 if(DYAD_XXHASH_DISPATCH)
   set_source_files_properties(base/hash.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_XXHASH_DISPATCH)
 endif()
+
+if(DYAD_SANITIZE STREQUAL thread)
+  set_source_files_properties(base/parallel.cpp PROPERTIES COMPILE_DEFINITIONS DYAD_THREAD_SANITIZER
+                                                           COMPILE_OPTIONS -fno-sanitize=thread)
+endif()

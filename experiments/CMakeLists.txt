@@ -17,6 +17,6 @@ add_dependencies(dyad_experiments dyad_build_info)
 target_link_libraries(
   dyad_experiments
   PUBLIC dyad::baselines nlohmann_json::nlohmann_json
-  PRIVATE CURL::libcurl OpenSSL::Crypto tomlplusplus::tomlplusplus
+  PRIVATE CURL::libcurl LibArchive::LibArchive OpenSSL::Crypto tomlplusplus::tomlplusplus
           # only for their versions
           Eigen3::Eigen ICU::uc TBB::tbb external::hwy)

@@ -7,8 +7,44 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
+
+#ifdef DYAD_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
 
 namespace dyad {
+namespace {
+
+// ThreadSanitizer cannot see into oneTBB, so it is told which hand-overs oneTBB puts in order.
+void hand_over([[maybe_unused]] void* token) {
+#ifdef DYAD_THREAD_SANITIZER
+  __tsan_release(token);
+#endif
+}
+
+void take_over([[maybe_unused]] void* token) {
+#ifdef DYAD_THREAD_SANITIZER
+  __tsan_acquire(token);
+#endif
+}
+
+/// Hands the tokens to the workers, and takes them back, even after an exception.
+class Tokens {
+ public:
+  explicit Tokens(std::span<char> tokens) : tokens_(tokens) {
+    for (char& token : tokens_) hand_over(&token);
+  }
+  ~Tokens() {
+    for (char& token : tokens_) take_over(&token);
+  }
+
+ private:
+  std::span<char> tokens_;
+};
+
+}  // namespace
 
 void with_threads(size_t threads, const std::function<void()>& work) {
   const int count = threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(threads);
@@ -28,24 +64,42 @@ void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t
     return;
   }
   // Isolation stops a waiting thread from taking up outer work, which would share its scratch space.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, ranges, run_range); });
+  std::array<char, 2> tokens{};
+  const Tokens guard(tokens);
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(size_t{0}, ranges, [&](size_t range) {
+      take_over(&tokens[0]);
+      run_range(range);
+      hand_over(&tokens[1]);
+    });
+  });
 }
 
 void run_pipeline(size_t slots, const std::function<bool(size_t)>& produce,
                   const std::function<void(size_t)>& transform, const std::function<void(size_t)>& consume) {
   size_t produced = 0;
+  // One token for each slot, and one for each serial stage.
+  std::vector<char> tokens(slots + 2);
+  const auto stage = [&](size_t slot, size_t token, const auto& work) {
+    take_over(&tokens[slot]);
+    take_over(&tokens[token]);
+    work();
+    hand_over(&tokens[slot]);
+    hand_over(&tokens[token]);
+    return slot;
+  };
   const auto first = [&](tbb::flow_control& flow) {
     const size_t slot = produced++ % slots;
-    if (!produce(slot)) flow.stop();
-    return slot;
+    return stage(slot, slots, [&] {
+      if (!produce(slot)) flow.stop();
+    });
   };
-  const auto second = [&](size_t slot) {
-    transform(slot);
-    return slot;
-  };
+  const auto second = [&](size_t slot) { return stage(slot, slot, [&] { transform(slot); }); };
+  const auto third = [&](size_t slot) { stage(slot, slots + 1, [&] { consume(slot); }); };
+  const Tokens guard(tokens);
   tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
                                     tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, second) &
-                                    tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, consume));
+                                    tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, third));
 }
 
 }  // namespace dyad

@@ -1,6 +1,7 @@
 #include "core/index/inverted_index.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/data/dataset.h"
 
@@ -132,6 +133,16 @@ float InvertedIndex::weight(uint32_t term, uint32_t label) const {
   const Row postings = postings_[term];
   const auto found = std::lower_bound(postings.ids.begin(), postings.ids.end(), label);
   return found != postings.ids.end() && *found == label ? postings.values[found - postings.ids.begin()] : 0;
+}
+
+std::vector<double> InvertedIndex::squared_lengths() const {
+  std::vector<double> sums(class_count());
+  for (size_t at = 0; at < postings_.ids.size(); ++at) sums[postings_.ids[at]] += std::pow(postings_.values[at], 2);
+  for (uint32_t term = 0; term < dense_row_of_.size(); ++term) {
+    for (uint32_t label = 0; label < sums.size() && dense_row_of_[term] != no_id; ++label)
+      sums[label] += std::pow(weight(term, label), 2);
+  }
+  return sums;
 }
 
 void InvertedIndex::save(ModelWriter& writer, const std::string& name) const {

@@ -46,6 +46,8 @@ class InvertedIndex {
   }
 
   float weight(uint32_t term, uint32_t label) const;
+  /// Of each class's vector.
+  std::vector<double> squared_lengths() const;
   uint32_t class_count() const { return postings_.columns; }
   float error() const { return error_; }
 

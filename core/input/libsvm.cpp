@@ -80,7 +80,7 @@ void parse_libsvm_features(std::string_view features, std::vector<TermEntry>& en
 std::string libsvm_line(std::string_view label, Row row) {
   std::string line(label);
   for (size_t entry = 0; entry < row.size(); ++entry)
-    fmt::format_to(std::back_inserter(line), " {}:{}", row.ids[entry] + 1, row.values[entry]);
+    line += fmt::format(" {}:{}", row.ids[entry] + 1, row.values[entry]);
   return line += '\n';
 }
 

@@ -78,21 +78,11 @@ class DsModel : public Model {
 
 std::unique_ptr<Model> train(const TrainingJob& job) {
   const Dataset& data = job.data;
-  const std::string& sampling = job.options.text("sampling");
-  const auto per_class = static_cast<size_t>(job.options.integer("examples_per_class"));
-  const bool full = sampling == "full";
-  const size_t rivals = std::min<size_t>(full ? no_id : job.options.integer("rivals"), data.class_count - 1);
-  require_memory_for_pairs(static_cast<double>(full ? data.size() : per_class * data.class_count) *
-                           static_cast<double>(std::max<size_t>(rivals, 1)));
-
-  Random seeds(job.seed);
-  std::vector<uint32_t> rows(data.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  if (!full)
-    rows = (sampling == "balanced" ? draw_balanced : draw_proportional)(ClassMembers(data), per_class, seeds.next());
-
+  const DsSample sample = draw_ds_sample(data, job.options, job.seed);
+  require_memory_for_pairs(static_cast<double>(sample.rows.size()) *
+                           static_cast<double>(std::max<size_t>(sample.rivals, 1)));
   ClassIndex index = ClassIndex::build(data, centroid_weighting(job), search_error(job.options));
-  const PairPlan plan{rows, rivals, feature_set(job.options), seeds.next()};
+  const PairPlan plan = sample.plan();
   const JointFeatures scorer =
       fit_pair_scorer(make_pairs(data, index, plan, job.observer), job.options.real("C"), job.observer);
   return std::make_unique<DsModel>(std::move(index), plan.features, scorer);
@@ -104,6 +94,20 @@ std::unique_ptr<Model> load(const StoredModel& stored) {
 }
 
 }  // namespace
+
+DsSample draw_ds_sample(const Dataset& data, const Options& options, uint64_t seed) {
+  const std::string& sampling = options.text("sampling");
+  const auto per_class = static_cast<size_t>(options.integer("examples_per_class"));
+  const bool full = sampling == "full";
+  if (!full) require_memory_for_pairs(static_cast<double>(per_class * data.class_count));
+  Random seeds(seed);
+  std::vector<uint32_t> rows(data.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (!full)
+    rows = (sampling == "balanced" ? draw_balanced : draw_proportional)(ClassMembers(data), per_class, seeds.next());
+  return {std::move(rows), std::min<size_t>(full ? no_id : options.integer("rivals"), data.class_count - 1),
+          feature_set(options), seeds.next()};
+}
 
 Method ds_method() {
   return {"ds",

@@ -23,7 +23,7 @@ DataFile parse_file(const TomlNode& node, const std::filesystem::path& folder) {
 
 DatasetSpec parse_entry(const TomlNode& node) {
   node.allow_only({"name", "task", "source", "credit", "licence", "recipe", "folder", "classes", "reader", "synthetic",
-                   "train", "heldout", "test"});
+                   "archive", "sample_classes", "train", "heldout", "test"});
   DatasetSpec entry;
   entry.display = entry.name = node.at("name").text();
   entry.is_catalogued = true;
@@ -35,6 +35,8 @@ DatasetSpec parse_entry(const TomlNode& node) {
   if (const TomlNode* classes = node.find("classes")) entry.classes = classes->integer(1, INT64_MAX);
   if (const TomlNode* reader = node.find("reader")) entry.reader = reader->settings(reader_options());
   if (const TomlNode* synthetic = node.find("synthetic")) entry.synthetic = synthetic->flag();
+  if (const TomlNode* archive = node.find("archive")) entry.archive = parse_file(*archive, data_folder() / "archives");
+  if (const TomlNode* sample = node.find("sample_classes")) entry.samples_classes = sample->flag();
   const std::filesystem::path folder = data_folder() / node.text_or("folder", entry.name);
   for (const std::string part : {"train", "heldout", "test"}) {
     if (part != "heldout" || node.find(part) != nullptr) entry.files[part] = parse_file(node.at(part), folder);

@@ -36,6 +36,10 @@ struct DatasetSpec {
   /// The name of the code that makes the files, if any does.
   std::string recipe;
   uint64_t classes = 0;
+  /// The LSHTC archive that the files can be made from. The split is then our own, so its shape is only near the
+  /// entry's.
+  std::optional<DataFile> archive;
+  bool samples_classes = false;
 };
 
 /// The layout and the term options together, as a `reader` table may give them.

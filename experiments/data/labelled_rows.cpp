@@ -10,10 +10,13 @@
 namespace dyad {
 namespace {
 
-void check_shape(const DataFile& file, uint64_t expected, uint64_t found, std::string_view what) {
-  if (expected != 0 && found != expected) {
-    fail("{}: it has {} {}, but the catalogue says {}", file.path.native(), found, what, expected);
-  }
+void check_shape(const DatasetSpec& dataset, const DataFile& file, uint64_t expected, uint64_t found,
+                 std::string_view what, const Observer& observer) {
+  if (expected == 0 || found == expected) return;
+  const std::string message =
+      fmt::format("{}: it has {} {}, but the catalogue says {}", file.path.native(), found, what, expected);
+  if (!dataset.archive || found == 0) throw Error(message);
+  observer.warn(message + ", so it is not the published split");
 }
 
 }  // namespace
@@ -33,11 +36,11 @@ LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, cons
       }
     };
   });
-  check_shape(file, file.rows, read.rows.size(), "rows");
+  check_shape(dataset, file, file.rows, read.rows.size(), "rows", observer);
   if (part == "train" && dataset.classes > 0) {
     std::unordered_set<std::string_view> classes;
     for (const LabelledRow& row : read.rows) classes.insert(row.label);
-    check_shape(file, dataset.classes, classes.size(), "classes");
+    check_shape(dataset, file, dataset.classes, classes.size(), "classes", observer);
   }
   return read;
 }

@@ -6,6 +6,7 @@
 #include "core/input/folder_source.h"
 #include "core/storage/atomic_file.h"
 #include "experiments/data/download.h"
+#include "experiments/data/lshtc.h"
 #include "experiments/data/sha256.h"
 #include "experiments/data/synthetic_files.h"
 #include "experiments/data/wordnet.h"
@@ -18,6 +19,16 @@ std::string sha256_of_folder(const std::filesystem::path& folder) {
   FolderSource source(folder);
   for (std::string line; source.append_to(line); line.clear()) hash.add(line);
   return hash.finish();
+}
+
+void fetch(const DataFile& file, const Observer& observer) {
+  if (exists(file.path)) return;
+  create_directories(file.path.parent_path());
+  try {
+    download(file, observer);
+  } catch (const Error& error) {
+    throw MissingData(fmt::format("{}; you can fetch it by hand, as {}", error.what(), file.path.native()));
+  }
 }
 
 void follow_recipe(const DatasetSpec& dataset, const Observer& observer) {
@@ -48,6 +59,12 @@ bool is_present(const DatasetSpec& dataset) {
 
 void obtain(const DatasetSpec& dataset, const Observer& observer) {
   if (!is_present(dataset) && !dataset.recipe.empty()) follow_recipe(dataset, observer);
+  // One file that is there already may be from the authors' split, which ours must not be mixed with.
+  const auto is_absent = [](const auto& part) { return !exists(part.second.path); };
+  if (dataset.archive && std::all_of(dataset.files.begin(), dataset.files.end(), is_absent)) {
+    fetch(*dataset.archive, observer);
+    make_from_lshtc(dataset, observer);
+  }
   std::vector<std::string> by_hand;
   for (const auto& [part, file] : dataset.files) {
     if (exists(file.path)) continue;
@@ -56,12 +73,7 @@ void obtain(const DatasetSpec& dataset, const Observer& observer) {
       by_hand.push_back(file.path.filename());
       continue;
     }
-    create_directories(file.path.parent_path());
-    try {
-      download(file, observer);
-    } catch (const Error& error) {
-      throw MissingData(fmt::format("{}; you can fetch it by hand, as {}", error.what(), file.path.native()));
-    }
+    fetch(file, observer);
   }
   if (by_hand.empty()) return;
   throw MissingData(fmt::format("{} must be fetched by hand: put {} in {}. Source: {}", dataset.name,

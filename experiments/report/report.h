@@ -5,7 +5,7 @@
 
 namespace dyad {
 
-/// Writes table.md, table.csv and table.tex from folder/records alone, and returns the first.
+/// Writes the tables, the figures and report.html from folder/records alone, and returns table.md.
 std::string write_report(const std::filesystem::path& folder);
 
 }  // namespace dyad

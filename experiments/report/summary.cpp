@@ -15,8 +15,10 @@ using Seeds = std::span<const Record>;
 
 std::string short_failure(const Record& record) {
   const std::string state = record["status"];
-  if (state == status::over_time) return fmt::format("over {:g} s", record["limits"].value("seconds", 0.0));
-  if (state == status::over_memory) return "over " + format_bytes(record["limits"]["memory_bytes"]);
+  if (state == status::over_time && record["limits"]["seconds"] > 0)
+    return fmt::format("over {:g} s", record["limits"].value("seconds", 0.0));
+  if (state == status::over_memory && record["limits"]["memory_bytes"] > 0)
+    return "over " + format_bytes(record["limits"]["memory_bytes"]);
   if (state == status::too_large) return "needs " + format_bytes(record["bytes_needed"]);
   return replace_all(state, "_", " ");
 }
@@ -33,6 +35,23 @@ std::optional<Figure> average(Seeds seeds, const std::string& name) {
   for (const double value : values) squares += (value - figure.mean) * (value - figure.mean);
   if (count > 1) figure.deviation = std::sqrt(squares / (count - 1));
   return figure;
+}
+
+void add_held_out_scores(Seeds seeds, Summary& summary) {
+  for (const Record& record : seeds) {
+    if (!record.contains("selection") || record["selection"].is_null()) continue;
+    summary.selected_on = record["selection"]["measure"];
+    std::map<std::pair<std::string, double>, double> best;
+    for (const Json& point : record["selection"]["tried"]) {
+      for (const auto& [option, text] : point["options"].get<Settings>()) {
+        const std::optional<double> value = parse_number<double>(text);
+        if (value && std::isfinite(*value) && point["score"].is_number())
+          best[{option, *value}] = std::max<double>(best[{option, *value}], point["score"]);
+      }
+    }
+    for (const auto& [place, score] : best)
+      summary.held_out_scores[place.first][place.second] += score / static_cast<double>(seeds.size());
+  }
 }
 
 Summary summary_of(Seeds seeds) {
@@ -55,10 +74,13 @@ Summary summary_of(Seeds seeds) {
                   "",
                   record["reason"],
                   {}};
+  summary.published = record.value("published", Settings());
+  summary.sweep = record.value("sweep", Json());
   if (!is_ok(record)) {
     summary.failure = short_failure(record);
     return summary;
   }
+  add_held_out_scores(seeds, summary);
   summary.shared_machine = std::any_of(seeds.begin(), seeds.end(),
                                        [](const Record& seed) { return seed.value("shared_machine", Json()) == true; });
   for (const std::string& name : figure_names()) {
@@ -129,6 +151,15 @@ std::vector<Summary> summarise(const std::vector<Record>& results) {
   }
   for (const char* measure : {"accuracy", "macro_f1", "macro_f1_harmonic"}) mark_leaders(summaries, seeds, measure);
   return summaries;
+}
+
+std::vector<std::span<const Summary>> by_dataset(const std::vector<Summary>& summaries) {
+  std::vector<std::span<const Summary>> groups;
+  for (auto begin = summaries.begin(); begin != summaries.end(); begin += std::ssize(groups.back())) {
+    groups.emplace_back(
+        begin, std::find_if(begin, summaries.end(), [&](const Summary& row) { return row.dataset != begin->dataset; }));
+  }
+  return groups;
 }
 
 }  // namespace dyad

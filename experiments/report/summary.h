@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,15 @@ struct Summary {
   std::map<std::string, Figure> figures;
   /// Other work ran while a seed was timed.
   bool shared_machine = false;
+  /// By figure, as a paper printed it.
+  Settings published = {};
+  /// The series, option and value of a row that a sweep made; else null.
+  Json sweep = {};
+  /// For each numeric option of the grid and each of its values, the best held-out score, as a mean over seeds.
+  std::map<std::string, std::map<double, double>> held_out_scores = {};
+  std::string selected_on = {};
+
+  std::string dataset_title() const { return dataset + (synthetic ? " (synthetic)" : ""); }
 };
 
 /// The fields of a record that are averaged.
@@ -44,5 +54,7 @@ const std::vector<std::string>& figure_names();
 std::vector<Record> load_results(const std::filesystem::path& folder);
 
 std::vector<Summary> summarise(const std::vector<Record>& results);
+
+std::vector<std::span<const Summary>> by_dataset(const std::vector<Summary>& summaries);
 
 }  // namespace dyad

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <span>
 
+#include "experiments/report/markup.h"
 #include "experiments/report/summary.h"
 
 namespace dyad {
 
-/// Aligned, so that it reads well in a terminal too.
-std::string markdown_table(const std::vector<Summary>& summaries);
+/// One row for each method on each data set.
+Table results_table(std::span<const Summary> summaries, const Markup& markup);
 
-/// A tabular for the booktabs package, to \input inside a table of one's own.
-std::string latex_table(const std::vector<Summary>& summaries);
+/// As the papers lay it out: one column a method, with each published figure in brackets after the measured one.
+/// It has only its header if nothing is published.
+Table published_table(const std::vector<Summary>& summaries, const Markup& markup);
 
 /// Every figure and its deviation, unrounded; measures are fractions.
 std::string csv_table(const std::vector<Summary>& summaries);

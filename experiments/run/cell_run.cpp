@@ -7,33 +7,9 @@
 namespace dyad {
 namespace {
 
-Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint64_t seed) {
-  const MethodSpec& method = cell.method();
-  return {&method,
-          cell.method_version,
-          cell.checksums,
-          resolve_reader(cell.dataset(), method),
-          method.options.with(point),
-          split,
-          seed,
-          method.conditions.threads,
-          method.conditions.limits};
-}
-
 std::string name_of(const Cell& cell, const Settings& point, const std::string& rest) {
   return fmt::format("{} on {}{}{}, {}", cell.method().display, cell.dataset().display, point.empty() ? "" : ", ",
                      describe(point), rest);
-}
-
-std::vector<Split> selection_splits(const Cell& cell) {
-  const Selection& selection = cell.suite.selection;
-  const uint64_t seed = cell.method().conditions.seeds[0];
-  if (cell.dataset().files.contains("heldout")) return {{Split::Kind::heldout}};
-  if (selection.folds == 0) return {{Split::Kind::share, selection.heldout_share, 0, 0, seed}};
-  std::vector<Split> splits;
-  for (uint32_t fold = 0; fold < selection.folds; ++fold)
-    splits.push_back({Split::Kind::fold, 0, fold, selection.folds, seed});
-  return splits;
 }
 
 /// How one point of the grid fared over the splits.
@@ -43,15 +19,14 @@ struct Standing {
 };
 
 /// Absent while any trial is unknown.
-std::optional<std::vector<Standing>> try_grid(const Cell& cell, const RecordFor& record_for) {
+std::optional<std::vector<Standing>> try_grid(const Cell& cell, uint64_t seed, const RecordFor& record_for) {
   const std::vector<Settings>& grid = cell.method().grid;
-  const uint64_t seed = cell.method().conditions.seeds[0];
   // Points that can share a fit run one after another.
   std::multimap<Settings, size_t> order;
   for (size_t point = 0; point < grid.size(); ++point)
     order.emplace(trial_of(cell, grid[point], {}, seed).fit_options(), point);
 
-  const std::vector<Split> splits = selection_splits(cell);
+  const std::vector<Split> splits = selection_splits(cell, seed);
   std::vector<Standing> standings(grid.size());
   bool is_complete = true;
   for (const Split& split : splits) {
@@ -76,7 +51,7 @@ struct Choice {
 };
 
 /// Of equal scores, the point that the suite lists first.
-Choice choose(const Cell& cell, const std::vector<Standing>& standings) {
+Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& standings) {
   const std::vector<Settings>& grid = cell.method().grid;
   size_t best = 0;
   Json tried = Json::array();
@@ -87,7 +62,7 @@ Choice choose(const Cell& cell, const std::vector<Standing>& standings) {
                      {"status", standing.failure ? (*standing.failure)["status"] : Json(status::ok)},
                      {"score", standing.failure ? Json() : Json(standing.score)}});
   }
-  const std::vector<Split> splits = selection_splits(cell);
+  const std::vector<Split> splits = selection_splits(cell, seed);
   const std::string split =
       splits.size() == 1 ? splits[0].describe() : fmt::format("{} folds by seed {}", splits.size(), splits[0].seed);
   const Json chosen = standings[best].failure ? Settings() : grid[best];
@@ -105,25 +80,63 @@ Record placed(Record record, const Cell& cell, const Json& selection) {
                     {"method", cell.method().display},
                     {"method_place", cell.method_place}};
   record["selection"] = selection;
+  record.erase("published");
+  record.erase("sweep");
+  const MethodSpec& method = cell.method();
+  if (method.published.contains(cell.dataset().name)) record["published"] = method.published.at(cell.dataset().name);
+  if (method.sweep)
+    record["sweep"] = {
+        {"series", method.sweep->series}, {"option", method.sweep->option}, {"value", method.sweep->value}};
   return record;
 }
 
 }  // namespace
 
+Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint64_t seed) {
+  const MethodSpec& method = cell.method();
+  return {&method,
+          cell.method_version,
+          cell.checksums,
+          resolve_reader(cell.dataset(), method),
+          method.options.with(point),
+          split,
+          seed,
+          method.conditions.threads,
+          method.conditions.limits,
+          cell.machine};
+}
+
+Split test_split(const Cell& cell, uint64_t seed) {
+  return {.resplit = cell.suite.resplits ? std::optional(seed) : std::nullopt};
+}
+
+std::vector<Split> selection_splits(const Cell& cell, uint64_t seed) {
+  const Selection& selection = cell.suite.selection;
+  const std::optional<uint64_t> resplit = test_split(cell, seed).resplit;
+  if (cell.dataset().files.contains("heldout") && !resplit) return {{Split::Kind::heldout}};
+  if (selection.folds == 0) return {{Split::Kind::share, selection.heldout_share, 0, 0, seed, resplit}};
+  std::vector<Split> splits;
+  for (uint32_t fold = 0; fold < selection.folds; ++fold)
+    splits.push_back({Split::Kind::fold, 0, fold, selection.folds, seed, resplit});
+  return splits;
+}
+
 void run_cell(const Cell& cell, const RecordFor& record_for, const std::function<void(const Record&)>& save,
               const std::function<void(const std::string&)>& undecided) {
   const std::vector<uint64_t>& seeds = cell.method().conditions.seeds;
-  Choice choice{cell.method().grid[0], {}, {}};
-  if (cell.method().grid.size() > 1 && !cell.obstacle) {
-    const auto standings = try_grid(cell, record_for);
-    if (!standings) {
-      for (const uint64_t seed : seeds) undecided(name_of(cell, {}, fmt::format("the chosen options, seed {}", seed)));
-      return;
-    }
-    choice = choose(cell, *standings);
-  }
+  std::optional<Choice> decided = Choice{cell.method().grid[0], {}, {}};
   for (const uint64_t seed : seeds) {
-    const Trial trial = trial_of(cell, choice.point, {}, seed);
+    // One split's training rows are another's test rows, so each split chooses for itself.
+    if (cell.method().grid.size() > 1 && !cell.obstacle && (seed == seeds[0] || cell.suite.resplits)) {
+      const auto standings = try_grid(cell, seed, record_for);
+      decided = standings ? std::optional(choose(cell, seed, *standings)) : std::nullopt;
+    }
+    if (!decided) {
+      undecided(name_of(cell, {}, fmt::format("the chosen options, seed {}", seed)));
+      continue;
+    }
+    const Choice& choice = *decided;
+    const Trial trial = trial_of(cell, choice.point, test_split(cell, seed), seed);
     std::optional<Record> record;
     if (cell.obstacle) {
       record = make_record(trial, cell.obstacle->first, cell.obstacle->second);

@@ -18,9 +18,18 @@ struct Cell {
   /// Set if nothing can run: a status and its reason.
   std::optional<std::pair<std::string, std::string>> obstacle;
 
+  /// As in Trial.
+  std::string machine = {};
+
   const DatasetSpec& dataset() const { return suite.datasets[dataset_place]; }
   const MethodSpec& method() const { return suite.methods[method_place]; }
 };
+
+Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint64_t seed);
+
+/// The splits that choose the options for a seed's test, and the split of that test.
+std::vector<Split> selection_splits(const Cell& cell, uint64_t seed);
+Split test_split(const Cell& cell, uint64_t seed);
 
 /// Gives a trial's record, or nothing if it is not known and is not to be run now.
 /// The string names the trial for people.

@@ -8,6 +8,7 @@
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
 #include "experiments/data/sha256.h"
+#include "experiments/file_names.h"
 #include "experiments/process/interrupts.h"
 
 namespace dyad {
@@ -20,7 +21,7 @@ ResultFolder::ResultFolder(const fs::path& folder, bool read_only, const Observe
     lock(observer);
     remove_all(work_folder());
   }
-  for (const std::string part : {"records", "selection", "superseded"}) {
+  for (const std::string part : {"records", "selection", "delivered", "superseded"}) {
     for (const fs::path& path : record_files(folder_ / part)) {
       try {
         Record record = load_record(path);
@@ -50,6 +51,9 @@ void ResultFolder::lock(const Observer& observer) {
 }
 
 const Record* ResultFolder::find(const Trial& trial) const {
+  if (const auto made = fresh_.find(trial.key());
+      made != fresh_.end() && made->second["limits"] == json_of_limits(trial.limits))
+    return &made->second;
   const auto [begin, end] = by_key_.equal_range(trial.key());
   const Record* found = nullptr;
   for (auto entry = begin; entry != end; ++entry) {
@@ -64,8 +68,10 @@ void ResultFolder::save(const fs::path& path, const Record& record) {
   if (write_file_if_changed(path, json_text(record))) by_key_.emplace(record["key"], record);
 }
 
-void ResultFolder::save_selection(const Record& record) {
-  save(folder_ / "selection" / (record["key"].get<std::string>() + ".json"), record);
+const Record& ResultFolder::save_trial(const Record& record) {
+  const std::string key = record["key"];
+  save(folder_ / (record.value("split", "").starts_with("test") ? "delivered" : "selection") / (key + ".json"), record);
+  return fresh_[key] = record;
 }
 
 void ResultFolder::save_result(const Record& record) {
@@ -75,6 +81,9 @@ void ResultFolder::save_result(const Record& record) {
   if (exists(path) && load_record(path)["key"] != record["key"]) retire(path);
   save(path, record);
   suite_of_unsaved_.erase(path);
+  std::error_code not_empty;
+  if (remove(folder_ / "delivered" / (record["key"].get<std::string>() + ".json")))
+    remove(folder_ / "delivered", not_empty);
 }
 
 void ResultFolder::retire(const fs::path& path) {
@@ -88,14 +97,6 @@ void ResultFolder::retire_others(const std::string& suite) {
     retire(path);
     for (fs::path above = path.parent_path(); fs::is_empty(above); above = above.parent_path()) remove(above);
   }
-}
-
-std::string file_name_for(const std::string& name) {
-  std::string safe = ascii_lower(name.substr(0, 60));
-  std::replace_if(
-      safe.begin(), safe.end(), [](char c) { return !is_digit(c) && (c < 'a' || c > 'z') && c != '-' && c != '_'; },
-      '-');
-  return safe == name ? name : fmt::format("{}-{}", safe, sha256_of(name).substr(0, 6));
 }
 
 }  // namespace dyad

@@ -12,6 +12,7 @@ namespace dyad {
 /// The records under one folder:
 ///   records/     the test results that the tables show
 ///   selection/   the trials on held-out rows
+///   delivered/   test results on their way to records/
 ///   superseded/  test results that the suite no longer asks for; they return if it does again
 class ResultFolder {
  public:
@@ -21,7 +22,8 @@ class ResultFolder {
   /// The trial's record, if there is one that still holds.
   const Record* find(const Trial& trial) const;
 
-  void save_selection(const Record& record);
+  /// Saves a record that has just been made. From now on find() gives it, whatever else holds.
+  const Record& save_trial(const Record& record);
   /// Saves a record that has its cell. A file that would not change is not written.
   void save_result(const Record& record);
   /// Moves aside this suite's results that were not saved since the folder was opened.
@@ -29,6 +31,7 @@ class ResultFolder {
   /// While retrying, find() overlooks failures.
   void set_retrying(bool retrying) { retrying_ = retrying; }
 
+  std::filesystem::path slurm_folder() const { return folder_ / "slurm"; }
   std::filesystem::path work_folder() const { return folder_ / ".work"; }
 
  private:
@@ -40,10 +43,8 @@ class ResultFolder {
   Descriptor lock_;
   bool retrying_ = false;
   std::multimap<std::string, Record> by_key_;
+  std::map<std::string, Record> fresh_;
   std::map<std::filesystem::path, std::string> suite_of_unsaved_;
 };
-
-/// A name that is safe in a path, and differs for names that differ.
-std::string file_name_for(const std::string& name);
 
 }  // namespace dyad

@@ -1,12 +1,16 @@
 #include "experiments/run/suite_run.h"
 
+#include <set>
+
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "experiments/file_names.h"
 #include "experiments/process/interrupts.h"
 #include "experiments/report/report.h"
 #include "experiments/run/cells.h"
+#include "experiments/run/local_jobs.h"
 #include "experiments/run/result_folder.h"
-#include "experiments/trial/fit.h"
+#include "experiments/run/trial_runner.h"
 
 namespace dyad {
 namespace {
@@ -18,16 +22,26 @@ fs::path folder_for(const RunRequest& request, const Suite& suite) {
   return request.out.empty() ? "out/" + (is_plain ? suite.name : file_name_for(suite.name)) : request.out;
 }
 
+std::vector<Cell> cells_for(const RunRequest& request, const Suite& suite, const CellFilter& filter, bool fetch,
+                            const Observer& observer) {
+  std::vector<Cell> cells = make_cells(suite, filter, request.dyad_program, fetch, observer);
+  // The submitter cannot know which processor a job will get.
+  for (Cell& cell : cells) cell.machine = request.slurm ? "Slurm partition " + request.slurm->partition : "";
+  return cells;
+}
+
 struct PlannedTrial {
   std::string name;
   bool is_done;
+  /// Absent while its options are not chosen.
+  std::optional<Trial> trial = {};
 };
 
 std::vector<PlannedTrial> plan(const Cell& cell, const ResultFolder& results) {
   std::vector<PlannedTrial> trials;
   const auto look_up = [&](const Trial& trial, const std::string& name) {
     const Record* known = results.find(trial);
-    trials.push_back({name, known != nullptr});
+    trials.push_back({name, known != nullptr, trial});
     return known == nullptr ? std::nullopt : std::optional(*known);
   };
   run_cell(
@@ -38,62 +52,69 @@ std::vector<PlannedTrial> plan(const Cell& cell, const ResultFolder& results) {
   return trials;
 }
 
-/// Runs trials one at a time, saying how far the run has come.
-class Runner {
- public:
-  Runner(ResultFolder& results, const fs::path& dyad_program, size_t pending, const Observer& observer)
-      : results_(results), pending_(pending), observer_(observer), executor_{dyad_program, [this] { tick(); }} {}
+/// The trials that can run now.
+std::vector<Task> pending_tasks(const std::vector<Cell>& cells, const CellFilter& filter, const ResultFolder& results) {
+  std::vector<Task> tasks;
+  std::set<std::string> keys;
+  for (const Cell& cell : cells) {
+    for (const PlannedTrial& planned : filter.keeps(cell) ? plan(cell, results) : std::vector<PlannedTrial>()) {
+      if (planned.is_done || !planned.trial || !keys.insert(planned.trial->key()).second) continue;
+      if (tasks.empty() || fit_name(*tasks.back().cell, tasks.back().trials[0]) != fit_name(cell, *planned.trial))
+        tasks.push_back({&cell, {}, {}});
+      tasks.back().trials.push_back(*planned.trial);
+      tasks.back().names.push_back(planned.name);
+    }
+  }
+  return tasks;
+}
 
-  Record run(const Cell& cell, const Trial& trial, const std::string& name) {
-    const double left =
-        clock_.seconds() / static_cast<double>(done_) * static_cast<double>(std::max(pending_, done_ + 1) - done_);
-    stage_ = fmt::format("trials: {}/{} {}", done_ + 1, pending_, name);
-    observer_.note(fmt::format("[{}/{}] {}{}", done_ + 1, pending_, name,
-                               done_ == 0 ? "" : fmt::format(" (about {} left)", format_duration(left))));
-    tick();
-    Record record = fit_for(cell, trial).test(trial);
+/// Says how far the run has come.
+class TrialCounter {
+ public:
+  TrialCounter(size_t pending, const Observer& observer) : pending_(pending), observer_(observer) {}
+
+  void count(const std::string& name) {
+    const double left = clock_.seconds() / static_cast<double>(counted_) *
+                        static_cast<double>(std::max(pending_, counted_ + 1) - counted_);
+    const std::string time = counted_++ == 0 ? "" : fmt::format(" (about {} left)", format_duration(left));
+    stage_ = fmt::format("trials: {}/{} {}", counted_, pending_, name);
+    observer_.note(fmt::format("[{}/{}] {}{}", counted_, pending_, name, time));
+  }
+
+  void tick() const {
     throw_if_interrupted();
-    ++done_;
-    if (trial.split.kind != Split::Kind::test) results_.save_selection(record);
-    if (!is_ok(record)) observer_.warn(fmt::format("{}: {}", name, record["reason"].get<std::string>()));
-    for (const std::string warning : record.value("warnings", Json::array()))
-      observer_.warn(fmt::format("{}: {}", name, warning));
-    return record;
+    observer_.progress(stage_, counted_ - 1, pending_);
   }
 
  private:
-  void tick() const {
-    throw_if_interrupted();
-    observer_.progress(stage_, done_, pending_);
-  }
-
-  Fit& fit_for(const Cell& cell, const Trial& trial) {
-    const std::string wanted = fmt::format("{} {} {} {} {}", cell.dataset_place, cell.method_place,
-                                           trial.split.describe(), trial.seed, describe(trial.fit_options()));
-    if (fit_ && wanted == fitted_) return *fit_;
-    fit_.reset();
-    if (dataset_ != &cell.dataset()) {
-      workbench_.reset();
-      dataset_ = &cell.dataset();
-      workbench_ = std::make_unique<Workbench>(*dataset_, results_.work_folder(), observer_);
-    }
-    fit_ = std::make_unique<Fit>(trial, *workbench_, executor_);
-    fitted_ = wanted;
-    return *fit_;
-  }
-
-  ResultFolder& results_;
   size_t pending_;
-  size_t done_ = 0;
+  size_t counted_ = 0;
   const Observer& observer_;
-  Executor executor_;
   Stopwatch clock_;
   std::string stage_;
-  const DatasetSpec* dataset_ = nullptr;
-  std::unique_ptr<Workbench> workbench_;
-  std::unique_ptr<Fit> fit_;
-  std::string fitted_;
 };
+
+/// In waves, because the final fits depend on what selection chose.
+void run_side_by_side(const RunRequest& request, const std::function<std::vector<Task>()>& pending,
+                      ResultFolder& results, TrialCounter& counter, const Observer& observer) {
+  const Deliver deliver = [&](const Record& record, const std::string& name) {
+    results.save_trial(record);
+    counter.count(name + ": " + record.value("status", ""));
+    warn_of(record, name, observer);
+  };
+  std::optional<Slurm> slurm;
+  if (request.slurm)
+    slurm.emplace(*request.slurm, results.slurm_folder(), request.suite, request.dyad_program, observer)
+        .collect(pending(), deliver);
+  for (std::vector<Task> tasks = pending(); !tasks.empty(); tasks = pending()) {
+    if (slurm) {
+      slurm->submit(tasks);
+      slurm->collect(tasks, deliver);
+    } else {
+      run_locally(tasks, request.jobs, request.dyad_program, results.work_folder(), observer, deliver);
+    }
+  }
+}
 
 }  // namespace
 
@@ -102,7 +123,7 @@ RunResult run_suite(const RunRequest& request, const Observer& observer) {
   const CellFilter filter(suite, request.only);
   RunResult result{folder_for(request, suite), {}};
   ResultFolder results(result.folder, false, observer);
-  const std::vector<Cell> cells = make_cells(suite, filter, request.dyad_program, true, observer);
+  const std::vector<Cell> cells = cells_for(request, suite, filter, true, observer);
   write_file_if_changed(result.folder / suite_pointer, fs::absolute(request.suite).native());
 
   size_t pending = 0;
@@ -110,16 +131,24 @@ RunResult run_suite(const RunRequest& request, const Observer& observer) {
   for (const Cell& cell : cells) {
     for (const PlannedTrial& trial : plan(cell, results)) pending += filter.keeps(cell) && !trial.is_done ? 1 : 0;
   }
-  Runner runner(results, request.dyad_program, pending, observer);
+  TrialCounter counter(pending, observer);
+  if (request.slurm || request.jobs > 1)
+    run_side_by_side(
+        request, [&] { return pending_tasks(cells, filter, results); }, results, counter, observer);
+  TrialRunner runner({request.dyad_program, [&] { counter.tick(); }}, results.work_folder(), observer);
   for (const Cell& cell : cells) {
     const bool is_kept = filter.keeps(cell);
     results.set_retrying(request.retry_failures && is_kept);
     const auto record_for = [&](const Trial& trial, const std::string& name) -> std::optional<Record> {
       const Record* known = results.find(trial);
       if (!is_kept) return known == nullptr ? std::nullopt : std::optional(*known);
-      const Record record = known == nullptr ? runner.run(cell, trial, name) : *known;
-      result.faults += is_fault(record) ? 1 : 0;
-      return record;
+      if (known == nullptr) {
+        counter.count(name);
+        known = &results.save_trial(runner.run(cell, trial));
+        warn_of(*known, name, observer);
+      }
+      result.faults += is_fault(*known) ? 1 : 0;
+      return *known;
     };
     if (is_kept && cell.obstacle && cell.obstacle->first == status::bad_data) ++result.faults;
     run_cell(
@@ -136,7 +165,7 @@ std::vector<std::string> list_trials(const RunRequest& request, const Observer& 
   ResultFolder results(folder_for(request, suite), true, observer);
   results.set_retrying(request.retry_failures);
   std::vector<std::string> lines;
-  for (Cell& cell : make_cells(suite, filter, request.dyad_program, false, observer)) {
+  for (Cell& cell : cells_for(request, suite, filter, false, observer)) {
     if (!filter.keeps(cell)) continue;
     const std::string state = cell.obstacle ? replace_all(cell.obstacle->first, "_", " ") : "to run";
     cell.obstacle.reset();

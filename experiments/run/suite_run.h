@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/observer.h"
+#include "experiments/run/slurm.h"
 
 namespace dyad {
 
@@ -16,6 +16,9 @@ struct RunRequest {
   std::vector<std::string> only;
   bool retry_failures = false;
   std::filesystem::path dyad_program;
+  /// Trials at a time on this machine.
+  uint64_t jobs = 1;
+  std::optional<SlurmOptions> slurm = {};
 };
 
 struct RunResult {

@@ -41,15 +41,17 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
   obtain(dataset, observer);
   const auto version = method_version(method, executor.dyad_program);
   if (!version) fail("it is not installed");
-  const Trial trial{&method,
-                    *version,
-                    checksums_of(dataset),
-                    reader_options().with(dataset.reader),
-                    method.options.with(settings_of(record["options"])),
-                    {},
-                    record["seed"],
-                    record["threads"],
-                    {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
+  const Trial trial{
+      &method,
+      *version,
+      checksums_of(dataset),
+      reader_options().with(dataset.reader),
+      method.options.with(settings_of(record["options"])),
+      {.resplit = record.value("split", "test") == "test" ? std::nullopt
+                                                          : std::optional<uint64_t>(record["seed"].get<uint64_t>())},
+      record["seed"],
+      record["threads"],
+      {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

@@ -22,7 +22,7 @@ Settings blank_values(Words names) {
 
 std::vector<const TomlNode*> option_nodes(const TomlNode& method) {
   std::vector<const TomlNode*> nodes;
-  for (const char* key : {"options", "grid"}) {
+  for (const char* key : {"options", "grid", "sweep"}) {
     if (method.find(key) == nullptr) continue;
     for (const TomlNode& node : method.at(key).table()) nodes.push_back(&node);
   }

@@ -111,9 +111,44 @@ std::vector<Settings> parse_grid(const TomlNode& grid, const Options& options, c
   return points;
 }
 
+void require_dataset(const Suite& suite, const std::string& name, const TomlNode& place) {
+  Keys known;
+  for (const DatasetSpec& dataset : suite.datasets) known.push_back(dataset.name);
+  if (std::find(known.begin(), known.end(), name) == known.end()) place.fail(unknown_name("data set", name, known));
+}
+
+std::map<std::string, Settings> parse_published(const TomlNode& node, const Suite& suite) {
+  std::map<std::string, Settings> published;
+  for (const TomlNode& figures : node.table()) {
+    require_dataset(suite, figures.key, figures);
+    figures.allow_only({"train_seconds", "predict_seconds", "total_seconds", "peak_bytes", "accuracy", "macro_f1",
+                        "macro_f1_harmonic"});
+    for (const TomlNode& figure : figures.table()) published[figures.key][figure.key] = figure.spelling();
+  }
+  return published;
+}
+
+/// The method once for each value of each option of its `sweep`, or else just once.
+std::vector<MethodSpec> swept(const MethodSpec& method, const TomlNode* sweep) {
+  if (sweep == nullptr) return {method};
+  std::vector<MethodSpec> rows;
+  for (const TomlNode& axis : sweep->table()) {
+    if (method.grid[0].contains(axis.key)) axis.fail(fmt::format("'{}' is both in 'sweep' and in 'grid'", axis.key));
+    for (const TomlNode& value : axis.list()) {
+      if (rows.size() == most_grid_points)
+        axis.fail(fmt::format("the sweep has more than {}", count_of(most_grid_points, "point")));
+      MethodSpec& row = rows.emplace_back(method);
+      row.sweep = {method.display, axis.key, value.real(-1e15, 1e15)};
+      row.display += fmt::format(" {}={}", axis.key, value.spelling());
+      axis.check([&] { row.options = method.options.with({{axis.key, value.spelling()}}); });
+    }
+  }
+  return rows;
+}
+
 MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Conditions& conditions,
                         const fs::path& folder) {
-  Keys keys = with_conditions({"name", "display", "options", "grid", "reader", "datasets"});
+  Keys keys = with_conditions({"name", "display", "options", "grid", "reader", "datasets", "sweep", "published"});
   const Keys program_keys = Program::keys();
   keys.insert(keys.end(), program_keys.begin(), program_keys.end());
   node.allow_only(keys);
@@ -133,13 +168,9 @@ MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Conditio
   if (const TomlNode* grid = node.find("grid")) method.grid = parse_grid(*grid, method.options, fixed);
   if (const TomlNode* reader = node.find("reader")) method.reader = reader->settings(Options(term_option_specs()));
   if (const TomlNode* datasets = node.find("datasets")) {
-    Keys known;
-    for (const DatasetSpec& dataset : suite.datasets) known.push_back(dataset.name);
-    for (const std::string& name : method.datasets = datasets->texts()) {
-      if (std::find(known.begin(), known.end(), name) == known.end())
-        datasets->fail(unknown_name("data set", name, known));
-    }
+    for (const std::string& name : method.datasets = datasets->texts()) require_dataset(suite, name, *datasets);
   }
+  if (const TomlNode* published = node.find("published")) method.published = parse_published(*published, suite);
   method.conditions = parse_conditions(node, conditions);
   return method;
 }
@@ -172,9 +203,10 @@ MethodSpec known_method(const std::string& name) {
 
 Suite load_suite(const std::string& path) {
   const TomlNode root = TomlNode::read(path);
-  root.allow_only(with_conditions({"name", "select_on", "heldout_share", "folds", "dataset", "method"}));
+  root.allow_only(with_conditions({"name", "select_on", "heldout_share", "folds", "resplit", "dataset", "method"}));
   const fs::path folder = fs::absolute(path).parent_path();
   Suite suite{root.text_or("name", fs::path(path).stem()), {}, {}, parse_selection(root)};
+  if (const TomlNode* resplit = root.find("resplit")) suite.resplits = resplit->flag();
   const Conditions conditions = parse_conditions(root, {});
   for (const TomlNode& node : root.at("dataset").list()) {
     DatasetSpec dataset = parse_dataset(node, folder);
@@ -185,13 +217,14 @@ Suite load_suite(const std::string& path) {
     suite.datasets.push_back(std::move(dataset));
   }
   for (const TomlNode& node : root.at("method").list()) {
-    MethodSpec method = parse_method(node, suite, conditions, folder);
-    for (const MethodSpec& other : suite.methods) {
-      if (other.display == method.display && share_a_dataset(other, method)) {
-        node.fail(fmt::format("two methods are called '{}'; give one a 'display' name", other.display));
+    for (MethodSpec& method : swept(parse_method(node, suite, conditions, folder), node.find("sweep"))) {
+      for (const MethodSpec& other : suite.methods) {
+        if (other.display == method.display && share_a_dataset(other, method)) {
+          node.fail(fmt::format("two methods are called '{}'; give one a 'display' name", other.display));
+        }
       }
+      suite.methods.push_back(std::move(method));
     }
-    suite.methods.push_back(std::move(method));
   }
   return suite;
 }

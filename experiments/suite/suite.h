@@ -19,6 +19,13 @@ struct Conditions {
   Limits limits;
 };
 
+/// One value of an option, as a row of its own.
+struct SweepPoint {
+  std::string series;
+  std::string option;
+  double value;
+};
+
 struct MethodSpec {
   std::string name;
   std::string display;
@@ -35,6 +42,9 @@ struct MethodSpec {
   /// Empty for all.
   std::vector<std::string> datasets;
   Conditions conditions;
+  /// By data set and then by figure, as a paper printed them.
+  std::map<std::string, Settings> published;
+  std::optional<SweepPoint> sweep;
 };
 
 struct Selection {
@@ -49,6 +59,8 @@ struct Suite {
   std::vector<DatasetSpec> datasets;
   std::vector<MethodSpec> methods;
   Selection selection;
+  /// Whether each seed draws its own test rows.
+  bool resplits = false;
 };
 
 /// Checks everything, so that a mistake is named with its line before any work.

@@ -8,10 +8,6 @@
 namespace dyad {
 namespace {
 
-Json json_of_limits(const Limits& limits) {
-  return {{"seconds", limits.seconds}, {"memory_bytes", limits.memory_bytes}};
-}
-
 /// What a method's own estimate is held against.
 uint64_t usable_memory(const Limits& limits) {
   return limits.memory_bytes == 0 ? memory_limit() : std::min(limits.memory_bytes, memory_limit());
@@ -36,6 +32,21 @@ void check_fields(const Record& record) {
     require({"cell/dataset_place", "cell/method_place"}, &Json::is_number);
     require({"cell/synthetic"}, &Json::is_boolean);
   }
+  if (record.contains("sweep")) {
+    require({"sweep/series", "sweep/option"}, &Json::is_string);
+    require({"sweep/value"}, &Json::is_number);
+  }
+  // These conversions throw at a wrong type.
+  record.value("published", Settings());
+  record.value("warnings", std::vector<std::string>());
+  if (!record.value("selection", Json()).is_null()) {
+    require({"selection/measure"}, &Json::is_string);
+    require({"selection/tried"}, &Json::is_array);
+    for (const Json& point : record["selection"]["tried"]) {
+      point.at("options").get<Settings>();
+      point.at("score");
+    }
+  }
   if (record["status"] == status::too_large) require({"bytes_needed", "bytes_available"}, &Json::is_number);
   if (!is_ok(record)) return;
   require({"accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy", "train_seconds", "predict_seconds",
@@ -46,6 +57,10 @@ void check_fields(const Record& record) {
 }
 
 }  // namespace
+
+Json json_of_limits(const Limits& limits) {
+  return {{"seconds", limits.seconds}, {"memory_bytes", limits.memory_bytes}};
+}
 
 Record make_record(const Trial& trial, const std::string& state, const std::string& reason) {
   Record record = {

@@ -25,6 +25,8 @@ inline const std::string bad_data = "bad_data";
 inline const std::string crashed = "crashed";
 }  // namespace status
 
+Json json_of_limits(const Limits& limits);
+
 /// A record with no measures yet. `reason` is for a failure.
 Record make_record(const Trial& trial, const std::string& state, const std::string& reason = "");
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace dyad {
@@ -19,6 +20,8 @@ struct Split {
   uint32_t fold = 0;
   uint32_t folds = 0;
   uint64_t seed = 0;
+  /// With this seed, the training and test files are first pooled and split again in their proportions.
+  std::optional<uint64_t> resplit = {};
 
   /// Tells any two splits apart.
   std::string describe() const;

@@ -9,7 +9,7 @@ namespace dyad {
 Json Trial::identity() const {
   Settings used;
   for (const auto& [part, checksum] : checksums) {
-    const bool is_answered = (part == "test" && split.kind == Split::Kind::test) ||
+    const bool is_answered = (part == "test" && (split.kind == Split::Kind::test || split.resplit)) ||
                              (part == "heldout" && split.kind == Split::Kind::heldout);
     if (part == "train" || is_answered) used[part] = checksum;
   }
@@ -23,7 +23,9 @@ Json Trial::identity() const {
           {"threads", threads}};
 }
 
-std::string Trial::key() const { return sha256_of(json_text(identity()) + cpu_model()).substr(0, 24); }
+std::string Trial::key() const {
+  return sha256_of(json_text(identity()) + (machine.empty() ? cpu_model() : machine)).substr(0, 24);
+}
 
 Settings Trial::fit_options() const {
   Settings settings = options.settings();

@@ -21,6 +21,8 @@ struct Trial {
   uint64_t seed;
   uint64_t threads;
   Limits limits;
+  /// Where it runs, if not on this machine.
+  std::string machine = {};
 
   /// All that the result depends on. The limits are not part of it: they only decide whether there is a result.
   Json identity() const;

@@ -14,13 +14,13 @@ namespace {
 using RowList = std::vector<const LabelledRow*>;
 
 /// Whether each row is held out. Rows that came from one line stay together.
-std::vector<bool> held_out_rows(const std::vector<LabelledRow>& rows, const Split& split) {
+std::vector<bool> held_out_rows(const RowList& rows, const Split& split) {
   std::map<std::string_view, uint32_t> numbers;
   std::vector<uint32_t> line_labels;
   std::vector<size_t> line_of;
   for (size_t row = 0; row < rows.size(); ++row) {
-    if (row == 0 || rows[row].line != rows[row - 1].line) {
-      line_labels.push_back(numbers.emplace(rows[row].label, numbers.size()).first->second);
+    if (row == 0 || rows[row]->line != rows[row - 1]->line || rows[row]->body != rows[row - 1]->body) {
+      line_labels.push_back(numbers.emplace(rows[row]->label, numbers.size()).first->second);
     }
     line_of.push_back(line_labels.size() - 1);
   }
@@ -35,6 +35,14 @@ std::vector<bool> held_out_rows(const std::vector<LabelledRow>& rows, const Spli
   std::vector<bool> held(rows.size());
   for (size_t row = 0; row < rows.size(); ++row) held[row] = lines[line_of[row]];
   return held;
+}
+
+/// Moves the held-out rows from `train` to `test`, in place of what was there.
+void hold_out(const Split& split, RowList& train, RowList& test) {
+  const RowList all = std::exchange(train, {});
+  const std::vector<bool> held = held_out_rows(all, split);
+  test.clear();
+  for (size_t row = 0; row < all.size(); ++row) (held[row] ? test : train).push_back(all[row]);
 }
 
 void write_rows(const RowList& rows, Content content, bool with_labels, const std::filesystem::path& path) {
@@ -82,16 +90,23 @@ const LabelledRows& Workbench::part(const std::string& name) {
 
 PreparedData Workbench::write_native(const Split& split, const std::filesystem::path& stem) {
   const LabelledRows& all = part("train");
-  const bool has_own_file = split.kind == Split::Kind::test || split.kind == Split::Kind::heldout;
-  const std::vector<bool> held = has_own_file ? std::vector<bool>(all.rows.size()) : held_out_rows(all.rows, split);
-  RowList train;
-  RowList test;
-  for (size_t row = 0; row < held.size(); ++row) (held[row] ? test : train).push_back(&all.rows[row]);
-  if (has_own_file) {
-    const std::string name = split.kind == Split::Kind::test ? "test" : "heldout";
+  const auto rows_of = [&](const std::string& name) {
     if (part(name).content != all.content) fail("of the train and {} files, one is text and one is LIBSVM", name);
-    for (const LabelledRow& row : part(name).rows) test.push_back(&row);
+    RowList rows;
+    for (const LabelledRow& row : part(name).rows) rows.push_back(&row);
+    return rows;
+  };
+  RowList train = rows_of("train");
+  RowList test;
+  if (split.kind == Split::Kind::test || split.resplit) test = rows_of("test");
+  if (split.resplit) {
+    train.insert(train.end(), test.begin(), test.end());
+    hold_out({Split::Kind::share, static_cast<double>(test.size()) / static_cast<double>(train.size()), 0, 0,
+              *split.resplit},
+             train, test);
   }
+  if (split.kind == Split::Kind::heldout) test = rows_of("heldout");
+  if (split.kind == Split::Kind::share || split.kind == Split::Kind::fold) hold_out(split, train, test);
   if (train.empty() || test.empty())
     fail("there are too few training rows for {}; give a 'heldout' file", split.describe());
 

@@ -97,5 +97,39 @@ TEST(Catalogue, DataFetchedByHandSaysWhatToPutWhereAndIsChecked) {
   EXPECT_HAS(folder.run("DYAD_DATA= XDG_CACHE_HOME=$PWD/xdg dyad data list").err, folder / "xdg/dyad");
 }
 
+TEST(Catalogue, MakesASetFromAnLshtcArchive) {
+  const Folder folder;
+  std::string lines;
+  for (int line = 1; line <= 400; ++line)
+    lines += fmt::format("{}, {} 0:{} {}:2 9:1\n", line % 10, 10 + line % 7, line, 100 + line);
+  folder.write("inner/train.txt", lines);
+  folder.output_of("tar czf packed inner && cmake -E tar cf zipped --format=zip inner");
+  for (const char* archive : {"packed", "zipped"}) {
+    const Server server({reply(200, folder.read(archive))});
+    const auto get = [&](int classes) {
+      folder.write(
+          "catalogue.toml",
+          fmt::format("[[dataset]]\nname = 'toy{0}'\nsource = 'a test'\ncredit = 'us'\nlicence = 'MIT'\nclasses = "
+                      "{0}\nsample_classes = true\narchive = {{ file = '{1}', url = '{2}' }}\n"
+                      "train = {{ file = 'train', rows = 300 }}\ntest = {{ file = 'test', rows = 100 }}\n",
+                      classes, archive, server.url));
+      return folder.run(
+          fmt::format("DYAD_DATA={0}-data DYAD_CATALOGUE=catalogue.toml dyad data get toy{1}", archive, classes));
+    };
+    const auto count = [&](const std::string& command) {
+      return std::stoi(folder.output_of(fmt::format("cd {}-data && {} | wc -l", archive, command)));
+    };
+    EXPECT_HAS(get(17).err, "so it is not the published split");
+    EXPECT_EQ(count("cat toy17/*"), 800);
+    EXPECT_NEAR(count("cat toy17/test"), 200, 50);
+    EXPECT_EQ(count("sed -n '/ 0:/p' toy17/*"), 0);
+    EXPECT_EQ(count("for part in toy17/*; do cut -d' ' -f3 $part | sort -u; done | sort | uniq -d"), 0);
+    EXPECT_EQ(get(5).status, 0);
+    EXPECT_EQ(count("cut -d' ' -f1 toy5/* | sort -u"), 5);
+    EXPECT_HAS(get(18).err, "too few to draw 18");
+    EXPECT_EQ(server.requests, 1U);
+  }
+}
+
 }  // namespace
 }  // namespace dyad::testing

@@ -1,6 +1,7 @@
 // What the harness reads: suites, records, a program's answers, benchmark files and WordNet. The first byte chooses.
 #include "experiments/compare/comparison.h"
 #include "experiments/data/wordnet.h"
+#include "experiments/report/page.h"
 #include "experiments/report/tables.h"
 #include "experiments/suite/suite.h"
 #include "experiments/trial/scoring.h"
@@ -12,8 +13,11 @@ namespace {
 void read_record(std::string_view text) {
   create_directories(fuzzing::folder() / "records");
   fuzzing::file_of(text, "records/one.json");
-  const std::vector<Summary> summaries = summarise(load_results(fuzzing::folder()));
-  for (const auto write : {markdown_table, latex_table, csv_table}) write(summaries);
+  const std::vector<Record> records = load_results(fuzzing::folder());
+  const std::vector<Summary> summaries = summarise(records);
+  for (const Markup& markup : {markdown, latex}) markup.render(results_table(summaries, markup));
+  csv_table(summaries);
+  report_page(records, summaries, draw_figures(summaries));
   load_samples(fuzzing::folder());
 }
 
@@ -44,6 +48,9 @@ void read_suite(std::string_view text) { load_suite(fuzzing::file_of(text)); }
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
   using namespace dyad;
   const std::array readers = {read_suite, read_record, read_answers, read_benchmarks, read_wordnet};
-  if (size > 0) fuzzing::allowing_errors([&] { readers[static_cast<uint8_t>(bytes[0] - '0') % readers.size()]({bytes + 1, size - 1}); });
+  if (size > 0)
+    fuzzing::allowing_errors([&] {
+      readers[static_cast<uint8_t>(bytes[0] - '0') % readers.size()]({bytes + 1, size - 1});
+    });
   return 0;
 }

@@ -11,7 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
   const std::array formats = {"auto", "auto", "auto", "libsvm", "tsv", "csv", "fasttext", "jsonl"};
   Settings layout = {{"format", formats[choice % 8]}};
   if ((choice & 16) != 0) layout.insert({{"text_column", "title,text"}, {"id_column", "id"}});
-  const Options terms(term_option_specs(), (choice & 8) != 0 ? Settings{{"stem", "english"}, {"word_pairs", "4"}, {"gram_words", "2"}} : Settings());
+  const Options terms(term_option_specs(), (choice & 8) != 0
+                                               ? Settings{{"stem", "english"}, {"word_pairs", "4"}, {"gram_words", "2"}}
+                                               : Settings());
   ReadRequest request{fuzzing::file_of({bytes + 1, size - 1}), Options(layout_option_specs(), layout)};
   fuzzing::allowing_errors([&] {
     const Corpus corpus = read_corpus(request, terms);

@@ -18,7 +18,9 @@ inline const std::filesystem::path& folder() {
 inline std::string file_of(std::string_view bytes, const std::string& name = "input") {
   std::string path = folder() / name;
   std::FILE* file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file) != 1) || std::fclose(file) != 0) std::abort();
+  if (file == nullptr || (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file) != 1) ||
+      std::fclose(file) != 0)
+    std::abort();
   return path;
 }
 

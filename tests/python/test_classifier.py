@@ -25,16 +25,26 @@ def program(*words, cwd):
 
 @pytest.mark.parametrize(
     "form",
-    [list, tuple, iter, np.array, pd.Series, lambda texts: pd.Series(texts, index=[7, 5, 9], dtype="string"),
-     lambda texts: pd.DataFrame({"text": texts}), lambda texts: pd.Series(texts, dtype="category"),
-     lambda texts: [text.encode() for text in texts]],
+    [
+        list,
+        tuple,
+        iter,
+        np.array,
+        pd.Series,
+        lambda texts: pd.Series(texts, index=[7, 5, 9], dtype="string"),
+        lambda texts: pd.DataFrame({"text": texts}),
+        lambda texts: pd.Series(texts, dtype="category"),
+        lambda texts: [text.encode() for text in texts],
+    ],
 )
 def test_takes_texts_in_any_container(form):
     assert dyad.Classifier().fit(form(TEXTS), list("abc")).predict(form(TEXTS[::-1])).tolist() == list("cba")
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float32, np.float64])
-@pytest.mark.parametrize("form", [np.array, np.asfortranarray, sparse.csr_matrix, sparse.csc_array, sparse.coo_matrix, pd.DataFrame])
+@pytest.mark.parametrize(
+    "form", [np.array, np.asfortranarray, sparse.csr_matrix, sparse.csc_array, sparse.coo_matrix, pd.DataFrame]
+)
 def test_takes_counts_of_any_type(rows, form, dtype):
     counts = CountVectorizer(binary=True).fit_transform(rows[0])
     expected = dyad.Classifier("ds").fit(counts, rows[1]).predict_top_k(counts)
@@ -51,9 +61,17 @@ def test_adds_up_repeated_entries_and_leaves_the_matrix_alone():
 
 @pytest.mark.parametrize(
     ("labels", "survives_a_file"),
-    [([10, 2, -3], True), ([0.5, 2.0, 1e-9], True), ([True, False, True], True), (["007", "7", "é\t"], True),
-     ([2**62 + 1, 2**62, 0], True), (list(np.arange(3).astype("datetime64[D]")), True), ([(1, "a"), (1, "b"), (0, "c")], False),
-     (list(Drink), False), ([1, "a", 2.5], False)],
+    [
+        ([10, 2, -3], True),
+        ([0.5, 2.0, 1e-9], True),
+        ([True, False, True], True),
+        (["007", "7", "é\t"], True),
+        ([2**62 + 1, 2**62, 0], True),
+        (list(np.arange(3).astype("datetime64[D]")), True),
+        ([(1, "a"), (1, "b"), (0, "c")], False),
+        (list(Drink), False),
+        ([1, "a", 2.5], False),
+    ],
 )
 def test_gives_labels_back_as_they_came(labels, survives_a_file, tmp_path):
     model = dyad.Classifier().fit(TEXTS, labels)
@@ -81,7 +99,10 @@ def test_shares_model_files_with_the_program(rows, tmp_path):
     assert printed == program("predict", "theirs", "rows.tsv", cwd=tmp_path)
     loaded = dyad.load(tmp_path / "theirs")
     assert loaded.get_params()["stem"] == "english"
-    assert "".join(f"{label[0]}\t{score[0]:.6g}\n" for label, score in zip(*loaded.predict_top_k(rows[0]), strict=True)) == printed
+    assert (
+        "".join(f"{label[0]}\t{score[0]:.6g}\n" for label, score in zip(*loaded.predict_top_k(rows[0]), strict=True))
+        == printed
+    )
 
 
 def test_partial_fit_adds_and_removes_classes():
@@ -105,15 +126,17 @@ def test_works_with_model_selection(rows):
 
 @pytest.mark.parametrize(
     ("action", "error", "cause"),
-    [(lambda: dyad.Classifier(candidate=3).fit(TEXTS, [1, 2, 3]), ValueError, "did you mean 'candidates'"),
-     (lambda: dyad.Classifier().fit(TEXTS, [1, 2]), ValueError, "2 labels for 3 rows"),
-     (lambda: dyad.Classifier().fit(TEXTS, [1, None, 2]), ValueError, "no label"),
-     (lambda: dyad.Classifier().fit(TEXTS, [1, "1", 2]), ValueError, "written alike"),
-     (lambda: dyad.Classifier().fit(TEXTS, [1, 2, 3]).predict("one text"), ValueError, "list of texts"),
-     (lambda: dyad.Classifier().fit(TEXTS, [1, 2, 3]).predict([[1, 2]]), ValueError, "trained on text"),
-     (lambda: dyad.Classifier().fit(["a\ud800", "b"], [1, 2]), ValueError, "row 0"),
-     (lambda: dyad.load("no such model"), FileNotFoundError, "no such model"),
-     (lambda: dyad.load(__file__), ValueError, "not a Dyad model")],
+    [
+        (lambda: dyad.Classifier(candidate=3).fit(TEXTS, [1, 2, 3]), ValueError, "did you mean 'candidates'"),
+        (lambda: dyad.Classifier().fit(TEXTS, [1, 2]), ValueError, "2 labels for 3 rows"),
+        (lambda: dyad.Classifier().fit(TEXTS, [1, None, 2]), ValueError, "no label"),
+        (lambda: dyad.Classifier().fit(TEXTS, [1, "1", 2]), ValueError, "written alike"),
+        (lambda: dyad.Classifier().fit(TEXTS, [1, 2, 3]).predict("one text"), ValueError, "list of texts"),
+        (lambda: dyad.Classifier().fit(TEXTS, [1, 2, 3]).predict([[1, 2]]), ValueError, "trained on text"),
+        (lambda: dyad.Classifier().fit(["a\ud800", "b"], [1, 2]), ValueError, "row 0"),
+        (lambda: dyad.load("no such model"), FileNotFoundError, "no such model"),
+        (lambda: dyad.load(__file__), ValueError, "not a Dyad model"),
+    ],
 )
 def test_mistakes_name_their_cause(action, error, cause):
     with pytest.raises(error, match=cause):

@@ -171,6 +171,15 @@ class Adam {
   float square_bias_ = 1;
 };
 
+/// max(0, z) - max(0, -z) is z, so a network is linear if its first two units mirror each other and the rest are 0.
+void mirror(std::vector<float>& weights, size_t units) {
+  for (auto row = weights.begin(); row != weights.end(); row += static_cast<ptrdiff_t>(units)) {
+    row[0] = (row[0] - row[1]) / 2;
+    row[1] = -row[0];
+    std::fill_n(row + 2, units - 2, 0.0F);
+  }
+}
+
 Network random_network(const NetworkPlan& plan, Random& random) {
   Network network{plan.inputs, plan.units, std::vector<float>((plan.inputs + 1) * plan.units)};
   for (size_t at = 0; at < network.weights.size(); ++at) {
@@ -183,7 +192,8 @@ Network random_network(const NetworkPlan& plan, Random& random) {
 }  // namespace
 
 Network train_network(std::span<const TrainingList> lists, const NetworkPlan& plan, const Observer& observer) {
-  const Standardisation standardisation(lists, plan.inputs);
+  Standardisation standardisation(lists, plan.inputs);
+  for (size_t input = plan.used_inputs; input + 1 < plan.inputs; ++input) standardisation.scales[input] = 0;
 
   Random random(plan.seed);
   Network network = random_network(plan, random);
@@ -219,6 +229,7 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
       });
       const double left = 1 - static_cast<double>(pass * lists.size() + start) / total;
       adam.step(network.weights, parts, static_cast<float>(first_rate * left), weight_decay);
+      if (plan.is_linear) mirror(network.weights, plan.units);
     }
   }
   standardisation.fold_into(network);

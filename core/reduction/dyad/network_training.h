@@ -22,6 +22,9 @@ struct NetworkPlan {
   size_t units;
   size_t passes;
   uint64_t seed;
+  /// The inputs after these are ignored, but for the constant.
+  size_t used_inputs = inputs;
+  bool is_linear = false;
 };
 
 /// Minimises the softmax loss with Adam. The network takes squashed features: their standardisation is folded in.

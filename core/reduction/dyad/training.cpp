@@ -8,6 +8,7 @@
 #include "core/reduction/dyad/class_svm.h"
 #include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/network_training.h"
+#include "core/reduction/joint_features.h"
 
 namespace dyad {
 namespace {
@@ -69,7 +70,9 @@ class Trainer {
   /// Also notes the row's rivals, whose SVMs will train against it.
   const Shortlist& shortlist_of(size_t draw) {
     const uint32_t row = order_[draw];
-    const Shortlist& list = shortlists_.local().find_left_out(rows_, row, candidates_);
+    const Shortlist& list = leaves_out_ || draw < held_out_
+                                ? shortlists_.local().find_left_out(rows_, row, candidates_)
+                                : shortlists_.local().find(job_.data.rows[row], candidates_);
     for (size_t place = 0; place < list.candidates.size(); ++place) {
       const uint32_t label = list.candidates[place].label;
       if (label != job_.data.labels[row]) rivals_[draw * candidates_ + place] = label;
@@ -102,8 +105,12 @@ class Trainer {
       return job_.observer.note(
           "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
     }
-    const NetworkPlan plan{list_feature_count, hidden_units, static_cast<size_t>(job_.options.integer("passes")),
-                           seeds_.next()};
+    const NetworkPlan plan{list_feature_count,
+                           hidden_units,
+                           static_cast<size_t>(job_.options.integer("passes")),
+                           seeds_.next(),
+                           job_.options.text("features") == "paper" ? joint_feature_count : list_feature_count,
+                           job_.options.text("scorer") == "linear"};
     parts_.network = train_network(lists, plan, job_.observer);
   }
 
@@ -131,6 +138,7 @@ class Trainer {
   DyadParts parts_;
   LeavingOut rows_;
   size_t candidates_;
+  bool leaves_out_ = job_.options.flag("leave_out");
   Random seeds_;
   PerThread<ShortlistMaker> shortlists_;
   /// The rows drawn; the first held_out_ teach neither the network nor the first SVMs.

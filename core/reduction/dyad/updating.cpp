@@ -2,10 +2,21 @@
 
 #include <set>
 
+#include "core/base/error.h"
 #include "core/reduction/dyad/class_svm.h"
 
 namespace dyad {
 namespace {
+
+/// Loading checks only what prediction indexes by; these are about to be counted with.
+void require_sane(const ClassStatistics& statistics) {
+  const auto is_count = [](double value) { return value >= 1 && value < 0x1p31; };
+  const bool is_sane = std::all_of(statistics.terms.values.begin(), statistics.terms.values.end(),
+                                   [&](const ClassTerm& term) { return is_count(term.documents); }) &&
+                       std::all_of(statistics.of_class.begin(), statistics.of_class.end(),
+                                   [&](const ClassTotals& totals) { return is_count(totals.documents); });
+  if (!is_sane) fail("the model is damaged: its counts of documents are impossible");
+}
 
 /// For each class of the new model, its number in the old one or no_id.
 std::vector<uint32_t> old_classes(const UpdateJob& job) {
@@ -114,6 +125,7 @@ std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, co
 }  // namespace
 
 DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
+  require_sane(old.index.statistics);
   const Weighting weighting = extend_weighting(old.index, job);
   const SparseRows weighted = weighting.apply(job.added.rows);
   DyadParts parts = old;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "experiments/report/figures.h"
+
+namespace dyad {
+
+/// report.html: one file that needs neither a network nor a server.
+std::string report_page(const std::vector<Record>& records, const std::vector<Summary>& summaries,
+                        const std::vector<Picture>& pictures);
+
+}  // namespace dyad

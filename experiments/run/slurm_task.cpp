@@ -1,0 +1,48 @@
+#include "experiments/run/slurm_task.h"
+
+#include "core/storage/atomic_file.h"
+#include "experiments/data/obtain.h"
+#include "experiments/run/trial_runner.h"
+#include "experiments/trial/provenance.h"
+
+namespace dyad {
+
+Json describe_task(const Task& task, const std::filesystem::path& suite) {
+  Json trials = Json::array();
+  for (const Trial& trial : task.trials)
+    trials.push_back({{"key", trial.key()}, {"options", trial.options.settings()}});
+  const Trial& first = task.trials[0];
+  return {{"suite", absolute(suite)}, {"dataset", task.cell->dataset_place}, {"method", task.cell->method_place},
+          {"machine", first.machine}, {"split", first.split.describe()},     {"seed", first.seed},
+          {"trials", trials}};
+}
+
+void run_task(const std::filesystem::path& batch, size_t number, const std::filesystem::path& dyad_program,
+              const Observer& observer) {
+  const Json task = Json::parse(read_file(batch / "tasks.json")).at(number);
+  const Suite suite = load_suite(task["suite"]);
+  const auto require_unchanged = [](bool is_unchanged) {
+    if (!is_unchanged) fail("this node's suite, data or program is not the submitter's");
+  };
+  require_unchanged(task["dataset"] < suite.datasets.size() && task["method"] < suite.methods.size());
+  Cell cell{suite, task["dataset"], task["method"], {}, {}, {}, task["machine"]};
+  cell.checksums = checksums_of(cell.dataset());
+  cell.method_version = method_version(cell.method(), dyad_program).value_or("");
+  std::vector<Split> splits = selection_splits(cell, task["seed"]);
+  splits.push_back(test_split(cell, task["seed"]));
+  const auto split =
+      std::find_if(splits.begin(), splits.end(), [&](const Split& each) { return each.describe() == task["split"]; });
+  require_unchanged(split != splits.end());
+
+  // On the node's own disk, so that the shared one does not enter the timings.
+  const TemporaryFolder scratch;
+  TrialRunner runner({dyad_program, {}}, scratch.path(), observer);
+  for (const Json& entry : task["trials"]) {
+    const Trial trial = trial_of(cell, entry["options"], *split, task["seed"]);
+    require_unchanged(trial.key() == entry["key"]);
+    const std::filesystem::path path = batch / "records" / (trial.key() + ".json");
+    if (!exists(path)) write_file(path, json_text(runner.run(cell, trial)));
+  }
+}
+
+}  // namespace dyad
