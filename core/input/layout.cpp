@@ -93,6 +93,12 @@ bool opens_json(const std::vector<Line>& lines, char bracket) {
   return rest.empty() || rest[0] == (bracket == '{' ? '"' : '{');
 }
 
+bool looks_like_json(const std::vector<Line>& lines) {
+  const auto objects =
+      std::count_if(lines.begin(), lines.end(), [](const Line& line) { return line.text.starts_with("{\""); });
+  return opens_json(lines, '{') || opens_json(lines, '[') || 2 * objects > std::ssize(lines);
+}
+
 Layout json_layout(const std::vector<Line>& lines, const std::string& file, const ReadRequest& request) {
   if (opens_json(lines, '['))
     fail_at(file, lines[0].number,
@@ -114,8 +120,7 @@ Layout choose_layout(std::string_view head, const std::string& file, const ReadR
   const std::string& format = request.layout.text("format");
   const bool names_columns = !request.layout.text("label_column").empty() ||
                              !request.layout.text("text_column").empty() || !request.layout.text("id_column").empty();
-  if (format == "jsonl" || (format == "auto" && (opens_json(lines, '{') || opens_json(lines, '['))))
-    return json_layout(lines, file, request);
+  if (format == "jsonl" || (format == "auto" && looks_like_json(lines))) return json_layout(lines, file, request);
   if (format == "libsvm" || format == "fasttext" ||
       (format == "auto" && !names_columns && looks_like_fasttext(lines))) {
     if (names_columns) fail("{}: a {} file has no named columns", file, format);

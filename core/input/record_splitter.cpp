@@ -100,7 +100,11 @@ class Splitter {
     add_row(trim(kept([&](std::string& text) {
       for (std::string_view word = take_token(line); !word.empty(); word = take_token(line)) {
         if (word.starts_with(fasttext_prefix)) {
-          add_label(word.substr(fasttext_prefix.size()));
+          // A no-break space ends a label too.
+          const size_t end = std::min(word.find("\xC2\xA0"), word.size());
+          add_label(word.substr(fasttext_prefix.size(), end - fasttext_prefix.size()));
+          line = {word.data() + end, line.data() + line.size()};
+          line = trim(line);
         } else {
           text.append(word).push_back(' ');
         }

@@ -14,7 +14,8 @@ const Lines clean = {"tea café:1 green:1", "7 dark:1"};
 
 TEST(FastText, LabelsMayStandAnywhere) {
   for (const char* form :
-       {"__label__tea green café\n__label__7 dark\n", "green __label__tea café\r\n\r\ndark\t__label__7",
+       {"__label__tea\xC2\xA0green café\n__label__7 dark\n", "__label__tea green café\n__label__7 dark\n",
+        "green __label__tea café\r\n\r\ndark\t__label__7",
         "\xEF\xBB\xBF__label__tea\tgreen caf\xE9\n__label__7 , dark\n"}) {
     EXPECT_EQ(read_text(form).rows(), clean) << form;
   }
@@ -56,6 +57,7 @@ TEST(JsonLines, FaultsNameTheirLineAndCause) {
   const std::string good = R"({"label":"a","text":"b"})"
                            "\n";
   EXPECT_ERROR(read_text(good + R"({"label":"a","text":NaN})"), "line 2: bad JSON");
+  EXPECT_ERROR(read_text("// notes, and more\n" + good + good), "line 1: bad JSON");
   EXPECT_ERROR(read_text(good + "7\n"), "line 2: there must be one JSON object");
   EXPECT_ERROR(read_text(good + R"({"label":"a","label":"b"})"), "line 2: the key 'label' is there twice");
   EXPECT_ERROR(read_text(R"([{"label":"a","text":"b"}])"), "lines=True");
