@@ -37,12 +37,21 @@ def train(job: Job) -> None:
     for option, value in {**job.options, "thread": str(job.threads)}.items():
         command += [f"-{option}", value]
     with job.timed("work"):
-        subprocess.run(command, check=True)
+        ended = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+    # Too high a rate is a bad point of the grid, not a fault.
+    if "Encountered NaN" in ended.stderr:
+        print("warning: fastText diverged, so it answers nothing")
+        Path(f"{job.model}.bin").unlink(missing_ok=True)
+    elif ended.returncode != 0:
+        raise SystemExit(ended.stderr)
 
 
 def predict(job: Job) -> None:
     lines = [text for _, text in texts(job)]
     job.has_terms = [bool(line) for line in lines]
+    if not Path(f"{job.model}.bin").exists():
+        job.answer([[]] * sum(job.has_terms))
+        return
     command = ["fasttext", "predict", f"{job.model}.bin", job.write("rows", filter(None, lines)), str(TOP)]
     with job.timed("work"):
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
