@@ -24,6 +24,12 @@ ClassIndex index_for(const TrainingJob& job) {
   return shortlist_index(weighting, ClassStatistics::collect(job.data, weighting), search_error(job.options));
 }
 
+/// A long row costs more and teaches more.
+size_t most_examples(const TrainingJob& job) {
+  const size_t asked = job.options.integer("examples");
+  return asked > 0 ? asked : std::clamp<size_t>(1'500'000 * job.data.size() / job.data.rows.ids.size(), 18'000, 48'000);
+}
+
 class Trainer {
  public:
   explicit Trainer(const TrainingJob& job)
@@ -37,7 +43,7 @@ class Trainer {
         held_out_(std::min(most_held_out_rows, order_.size() / 8)) {
     std::iota(order_.begin(), order_.end(), 0);
     seeds_.shuffle(order_);
-    order_.resize(std::min<size_t>(order_.size(), held_out_ + job.options.integer("examples")));
+    order_.resize(std::min<size_t>(order_.size(), held_out_ + most_examples(job)));
     // Rows of one class have much the same rivals, so taking them together spares the cache.
     const auto by_class = [&](uint32_t a, uint32_t b) {
       return std::pair(job.data.labels[a], a) < std::pair(job.data.labels[b], b);
