@@ -40,6 +40,7 @@ Shape Shape::preset(std::string_view name) {
       {"wiki-100k", {100'000, 2'195'530, 550'133, 1'271'710, 45}}};
   if (const auto found = presets.find(name); found != presets.end()) return found->second;
   std::vector<std::string> names;
+  names.reserve(presets.size());
   for (const auto& entry : presets) names.push_back(entry.first);
   throw Error(unknown_name("preset", name, names));
 }

@@ -74,7 +74,7 @@ class Painter {
           for (const Summary* row : rows) line.points.push_back({row->sweep.value("value", 0.0), *measure.of(*row)});
         }
         const std::string unit = measures.size() == 1 ? "MiB" : (measures[0].is_logarithmic ? "Seconds" : "Per cent");
-        add_curves(name, rows[0]->sweep.value("option", ""), {unit, unit == "Seconds"}, lines);
+        add_curves(name, rows[0]->sweep.value("option", ""), {unit, measures[0].is_logarithmic}, lines);
       }
     }
   }
