@@ -39,7 +39,8 @@ Synset parse_synset(std::string_view line) {
     take_token(fields);
   }
   Synset synset{words[0], collapse_blanks(fmt::format("{}: {}", replace_all(join(words, ", "), "_", " "), line)), {}};
-  for (int left = parse_number<int>(take_token(fields)).value_or(0); left > 0 && synset.parent.empty(); --left) {
+  for (int left = parse_number<int>(take_token(fields)).value_or(0);
+       left > 0 && !fields.empty() && synset.parent.empty(); --left) {
     const std::string_view symbol = take_token(fields);
     const std::string_view offset = take_token(fields);
     const std::string_view part_of_speech = take_token(fields);

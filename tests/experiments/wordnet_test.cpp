@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "experiments/data/sha256.h"
+#include "tests/support/files.h"
 
 namespace dyad::testing {
 namespace {
@@ -13,6 +14,14 @@ TEST(Wordnet, TheRecipeGivesTheKnownChecksums) {
   EXPECT_EQ(sha256_of(parts.at("train")), "afc45c60eeedca139e89f2a382ade9b6b52d3def2fc9a515ce98f47b2dc3f980");
   EXPECT_EQ(sha256_of(parts.at("heldout")), "9069d8a3b9da2ec3b26b3823cad0c54757209ce2efeddded343759111b149c6f");
   EXPECT_EQ(sha256_of(parts.at("test")), "dd89ce41e8ff845a5b680dad661e49c75659642a60111e2be89806fddedd927a");
+}
+
+TEST(Wordnet, APointerCountBeyondTheLineEndsWithIt) {
+  const Folder folder;
+  std::string lines;
+  for (int line = 0; line < 1000; ++line) lines += "00000010 03 n 01 a 0 2000000000 | b\n";
+  for (const char* name : {"data.noun", "data.verb"}) folder.write(name, lines);
+  EXPECT_EQ(make_wordnet(folder / ".", false)["train"], "");
 }
 
 }  // namespace
