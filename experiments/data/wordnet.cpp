@@ -32,7 +32,10 @@ std::string collapse_blanks(std::string_view text) {
 Synset parse_synset(std::string_view line) {
   std::string_view fields = take_until(line, '|');
   for (int skipped = 0; skipped < 3; ++skipped) take_token(fields);
-  std::vector<std::string> words(std::strtoul(std::string(take_token(fields).substr(0, 2)).c_str(), nullptr, 16));
+  const std::string_view digits = take_token(fields);
+  uint8_t word_count = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), word_count, 16);
+  std::vector<std::string> words(word_count);
   if (words.empty()) return {};
   for (std::string& word : words) {
     word = take_token(fields);

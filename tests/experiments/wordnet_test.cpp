@@ -16,9 +16,9 @@ TEST(Wordnet, TheRecipeGivesTheKnownChecksums) {
   EXPECT_EQ(sha256_of(parts.at("test")), "dd89ce41e8ff845a5b680dad661e49c75659642a60111e2be89806fddedd927a");
 }
 
-TEST(Wordnet, APointerCountBeyondTheLineEndsWithIt) {
+TEST(Wordnet, ImpossibleCountsGiveNoRows) {
   const Folder folder;
-  std::string lines;
+  std::string lines = "00000020 03 n -1 a 0 000 | b\n";
   for (int line = 0; line < 1000; ++line) lines += "00000010 03 n 01 a 0 2000000000 | b\n";
   for (const char* name : {"data.noun", "data.verb"}) folder.write(name, lines);
   EXPECT_EQ(make_wordnet(folder / ".", false)["train"], "");
