@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/error.h"
 #include "experiments/data/sha256.h"
 #include "tests/support/files.h"
 
@@ -16,12 +17,14 @@ TEST(Wordnet, TheRecipeGivesTheKnownChecksums) {
   EXPECT_EQ(sha256_of(parts.at("test")), "dd89ce41e8ff845a5b680dad661e49c75659642a60111e2be89806fddedd927a");
 }
 
-TEST(Wordnet, ImpossibleCountsGiveNoRows) {
+TEST(Wordnet, ImpossibleCountsNeitherHangNorCrash) {
   const Folder folder;
-  std::string lines = "00000020 03 n -1 a 0 000 | b\n";
+  std::string lines;
   for (int line = 0; line < 1000; ++line) lines += "00000010 03 n 01 a 0 2000000000 | b\n";
   for (const char* name : {"data.noun", "data.verb"}) folder.write(name, lines);
   EXPECT_EQ(make_wordnet(folder / ".", false)["train"], "");
+  folder.write("data.verb", "00000020 03 v -1 a 0 000 | b\n");
+  EXPECT_ERROR(make_wordnet(folder / ".", false), "data.verb: line 1: this is no WordNet synset");
 }
 
 }  // namespace
