@@ -12,8 +12,5 @@ target_compile_definitions(dyad_tests PRIVATE DYAD_PROGRAM="$<TARGET_FILE:dyad>"
 target_compile_options(dyad_tests PRIVATE -O0)
 
 add_executable(misbehave programs/misbehave.cpp)
-# Its size must be known, and a sanitizer would add to it.
-target_compile_options(misbehave PRIVATE -fno-sanitize=all)
-target_link_options(misbehave PRIVATE -fno-sanitize=all)
 add_dependencies(dyad_tests dyad misbehave)
 gtest_discover_tests(dyad_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

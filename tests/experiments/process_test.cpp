@@ -31,6 +31,9 @@ class Process : public ::testing::Test {
 };
 
 TEST_F(Process, PeakMemoryIsTheChildsOwnUnderALargeParent) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "the memory of a sanitizer counts towards the peak";
+#endif
   const std::string ballast(size_t{600} << 20, 'x');
   EXPECT_NEAR(static_cast<double>(run("hold 300").peak_bytes) / mebibyte, 300, 15);
   EXPECT_LT(static_cast<double>(run("exit 0").peak_bytes) / mebibyte, 30);
