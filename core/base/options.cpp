@@ -37,6 +37,12 @@ OptionSpec OptionSpec::at_prediction() const {
   return spec;
 }
 
+OptionSpec OptionSpec::if_not_stored(std::string value) const {
+  OptionSpec spec = *this;
+  spec.value_if_not_stored = std::move(value);
+  return spec;
+}
+
 OptionValue OptionSpec::parse(std::string_view text) const {
   const auto in_range = [&](double number) { return number >= minimum && number <= maximum; };
   if (std::holds_alternative<bool>(default_value)) {
@@ -92,6 +98,13 @@ Options Options::with(const Settings& settings) const {
   Options changed = *this;
   for (const auto& [name, text] : settings) changed.values_[name] = spec(name).parse(text);
   return changed;
+}
+
+Options Options::with_stored(Settings settings) const {
+  for (const OptionSpec& option : specs_) {
+    if (option.value_if_not_stored) settings.emplace(option.name, *option.value_if_not_stored);
+  }
+  return with(settings);
 }
 
 const OptionSpec& Options::spec(const std::string& name) const {

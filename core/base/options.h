@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -24,6 +25,8 @@ struct OptionSpec {
   std::vector<std::string> choices = {};
   /// A fitted model serves every value of such an option.
   bool acts_at_prediction = false;
+  /// What a model or record that lacks the option was made with, if that is not the default.
+  std::optional<std::string> value_if_not_stored = {};
 
   static OptionSpec flag(std::string name, bool value, std::string help);
   static OptionSpec integer(std::string name, int64_t value, int64_t minimum, int64_t maximum, std::string help);
@@ -32,6 +35,7 @@ struct OptionSpec {
   static OptionSpec choice(std::string name, std::vector<std::string> choices, std::string help);
   static OptionSpec text(std::string name, std::string help);
   OptionSpec at_prediction() const;
+  OptionSpec if_not_stored(std::string value) const;
 
   OptionValue parse(std::string_view text) const;
   std::string range() const;
@@ -54,6 +58,8 @@ class Options {
 
   /// A copy with these values changed. An unknown name or a bad value throws.
   Options with(const Settings& settings) const;
+  /// The same for the settings of a model or record, which may be older than some of the options.
+  Options with_stored(Settings settings) const;
 
   bool has(const std::string& name) const { return values_.contains(name); }
   bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }

@@ -64,7 +64,7 @@ void save_options(ModelWriter& writer, const std::string& name, const Options& o
 Options load_options(const ModelReader& reader, const std::string& name, std::vector<OptionSpec> specs) {
   const std::string_view text = reader.text(name);
   try {
-    return Options(std::move(specs), parse_settings(split(text, '\n')));
+    return Options(std::move(specs)).with_stored(parse_settings(split(text, '\n')));
   } catch (const Error& error) {
     fail("{}: the model is damaged, or from a newer Dyad: {}", reader.path(), error.what());
   }

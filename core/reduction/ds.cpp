@@ -14,6 +14,10 @@ FeatureSet feature_set(const Options& options) {
   return options.text("features") == "paper" ? FeatureSet::paper : FeatureSet::script;
 }
 
+PairScaling pair_scaling(const Options& options) {
+  return options.text("scaling") == "before_sign" ? PairScaling::before_sign : PairScaling::after_sign;
+}
+
 class DsModel : public Model {
  public:
   DsModel(ClassIndex index, FeatureSet features, const JointFeatures& scorer)
@@ -83,8 +87,8 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
                            static_cast<double>(std::max<size_t>(sample.rivals, 1)));
   ClassIndex index = ClassIndex::build(data, centroid_weighting(job), search_error(job.options));
   const PairPlan plan = sample.plan();
-  const JointFeatures scorer =
-      fit_pair_scorer(make_pairs(data, index, plan, job.observer), job.options.real("C"), job.observer);
+  const JointFeatures scorer = fit_pair_scorer(make_pairs(data, index, plan, job.observer), job.options.real("C"),
+                                               job.observer, pair_scaling(job.options));
   return std::make_unique<DsModel>(std::move(index), plan.features, scorer);
 }
 
@@ -117,7 +121,10 @@ Method ds_method() {
               OptionSpec::integer("rivals", 10, 1, 1'000'000'000, "κ, the other classes drawn for each of those rows"),
               OptionSpec::integer("candidates", 10, 1, 1'000'000'000, "q, the nearest centroids that are scored")
                   .at_prediction(),
-              OptionSpec::real("C", 0.01, 1e-9, 1e9, "the SVM's cost of an error"),
+              OptionSpec::real("C", 0.001, 1e-9, 1e9, "the SVM's cost of an error"),
+              OptionSpec::choice("scaling", {"before_sign", "after_sign"},
+                                 "divide each feature by its deviation before or after the pairs get their sign")
+                  .if_not_stored("after_sign"),
               OptionSpec::choice("sampling", {"balanced", "proportional", "full"},
                                  "the paper's draw, its authors' script's, or every row against every class"),
               OptionSpec::choice("features", {"paper", "script"}, "features 4 and 10 as in the paper or in the script"),

@@ -12,11 +12,12 @@ namespace dyad {
 namespace {
 
 /// Divides each column by its standard deviation, and returns the factors used.
-JointFeatures standardise(Pairs& pairs) {
+JointFeatures standardise(Pairs& pairs, PairScaling scaling) {
   JointFeatures sums{};
   JointFeatures squares{};
   for (size_t at = 0; at < pairs.differences.size(); ++at) {
-    const double value = pairs.differences[at];
+    const double sign = scaling == PairScaling::before_sign ? pairs.targets[at / joint_feature_count] : 1;
+    const double value = sign * pairs.differences[at];
     sums[at % joint_feature_count] += value;
     squares[at % joint_feature_count] += value * value;
   }
@@ -63,10 +64,10 @@ Pairs make_pairs(const Dataset& data, const ClassIndex& index, const PairPlan& p
   return pairs;
 }
 
-JointFeatures fit_pair_scorer(Pairs pairs, double cost, const Observer& observer) {
+JointFeatures fit_pair_scorer(Pairs pairs, double cost, const Observer& observer, PairScaling scaling) {
   if (pairs.size() == 0) return {};
   const Progress progress(observer, "fitting the scorer", 0);
-  JointFeatures weights = standardise(pairs);
+  JointFeatures weights = standardise(pairs, scaling);
   const liblinear::Problem problem(pairs.differences, joint_feature_count);
   pairs.differences = {};
   const liblinear::Solution solution = problem.solve_binary(pairs.targets, {.cost = cost, .tolerance = 1e-4});

@@ -28,8 +28,16 @@ struct PairPlan {
 /// (φ(x, y), φ(x, k)) with target +1.
 Pairs make_pairs(const Dataset& data, const ClassIndex& index, const PairPlan& plan, const Observer& observer = {});
 
+/// Which standard deviation divides each column. A drawn row is part of its own class, so the pairs are nearly
+/// separable, and the scaling decides which of many separators the SVM finds.
+enum class PairScaling {
+  before_sign,  ///< that of φ(x, y) - φ(x, k)
+  after_sign,   ///< that of the pairs as they are stored, which takes in the mean difference too
+};
+
 /// The weights of the linear scorer f, from an SVM without bias on the standardised differences.
-JointFeatures fit_pair_scorer(Pairs pairs, double cost, const Observer& observer = {});
+JointFeatures fit_pair_scorer(Pairs pairs, double cost, const Observer& observer = {},
+                              PairScaling scaling = PairScaling::after_sign);
 
 /// Throws TooLargeError if so many pairs cannot be made and learned from.
 void require_memory_for_pairs(double pairs);

@@ -64,7 +64,7 @@ TEST_F(Program, TestCountsUntrainedClassesAsWrong) {
 TEST_F(Program, DescribesModelsAndMethods) {
   const Json info = Json::parse(folder.output_of("dyad info model --json"));
   EXPECT_EQ(info["classes"], 3);
-  EXPECT_EQ(info["options"]["C"], 0.01);
+  EXPECT_EQ(info["options"]["C"], 0.001);
   EXPECT_HAS(folder.output_of("dyad methods"), "examples_per_class = ");
   EXPECT_HAS(folder.output_of("dyad train --help"), "Examples:");
   EXPECT_HAS(folder.output_of("dyad --version"), "dyad 0.");

@@ -83,6 +83,25 @@ TEST(Ds, TheScorerHasTheSvmsClosedFormWhicheverTargetComesFirst) {
   }
 }
 
+TEST(Ds, TheScalingTakesItsDeviationBeforeOrAfterTheSign) {
+  // The differences 2 and 4 deviate by 1, and with their signs by 3. At so small a C, w is 2C Σ difference /
+  // deviation².
+  Pairs pairs{std::vector<float>(2 * joint_feature_count), {1, -1}};
+  pairs.differences[0] = 2;
+  pairs.differences[joint_feature_count] = -4;
+  EXPECT_NEAR(fit_pair_scorer(pairs, 1e-6, {}, PairScaling::before_sign)[0], 12e-6, 1e-8);
+  EXPECT_NEAR(fit_pair_scorer(pairs, 1e-6, {}, PairScaling::after_sign)[0], 12e-6 / 9, 1e-8);
+  const std::string rows = topic_rows(20, 6, 1);
+  EXPECT_EQ(fact_of(train_on(rows, "ds"), "scorer"),
+            fact_of(train_on(rows, "ds", {{"scaling", "before_sign"}}), "scorer"));
+  EXPECT_NE(fact_of(train_on(rows, "ds"), "scorer"),
+            fact_of(train_on(rows, "ds", {{"scaling", "after_sign"}}), "scorer"));
+}
+
+TEST(Ds, AModelStoredWithoutAScalingHasTheOneItWasMadeWith) {
+  EXPECT_HAS(Folder().output_of("dyad info " + source_file("tests/stored/model-1/ds.dyad")), "after_sign");
+}
+
 TEST(Ds, EveryVariantLearns) {
   for (const char* sampling : {"balanced", "proportional", "full"}) {
     const Classifier classifier = train_on(topic_rows(20, 6, 1), "ds",
