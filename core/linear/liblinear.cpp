@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
-#include <cstring>
 #include <mutex>
 
 #include "core/base/error.h"
@@ -18,7 +17,7 @@ namespace {
 thread_local bool printed_cap_warning = false;
 
 void listen(const char* message) {
-  if (std::strstr(message, "reaching max number of") != nullptr) printed_cap_warning = true;
+  if (tells_of_stopping_short(message)) printed_cap_warning = true;
 }
 
 int checked_int(size_t count, const char* what) {
@@ -41,6 +40,11 @@ parameter translate(const Parameters& parameters) {
 }
 
 }  // namespace
+
+bool tells_of_stopping_short(std::string_view message) {
+  const auto says = [&](std::string_view words) { return message.find(words) != std::string_view::npos; };
+  return says("reaching max number of") && !says("Switching to use");
+}
 
 Problem::Problem(const SparseRows& rows, double bias)
     : columns_(checked_int(size_t{rows.columns} + (bias > 0 ? 1 : 0), "columns")), bias_(bias > 0 ? bias : -1) {

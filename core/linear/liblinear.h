@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/data/sparse.h"
@@ -18,6 +19,10 @@ inline constexpr int crammer_singer = 4;
 
 /// Whether the solver draws from the C library's global rand(), so that two cannot run in one process at once.
 constexpr bool uses_global_random(int solver) { return solver != 0 && solver != squared_hinge_primal; }
+
+/// Whether something that LIBLINEAR printed means that it gave up. From version 2.42 on, a dual solver at its cap
+/// hands over to a primal one, which goes on to converge.
+bool tells_of_stopping_short(std::string_view message);
 
 struct Parameters {
   int solver = squared_hinge_primal;

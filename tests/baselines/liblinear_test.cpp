@@ -1,3 +1,5 @@
+#include "core/linear/liblinear.h"
+
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -116,6 +118,15 @@ TEST(WorkerProcesses, ADeadWorkerIsAnError) {
   EXPECT_ERROR(map_in_processes(6, 2, compute, [&](size_t /*item*/, const std::string& result) { received += result; }),
                "worker process died");
   EXPECT_EQ(received, "012");
+}
+
+TEST(Liblinear, HandingOverToAnotherSolverIsNoFailureToConverge) {
+  const std::string cap = "\nWARNING: reaching max number of iterations\n";
+  EXPECT_FALSE(liblinear::tells_of_stopping_short(cap + "Switching to use -s 2\n\n"));
+  EXPECT_FALSE(liblinear::tells_of_stopping_short(cap + "Switching to use -s 0\n\n"));
+  EXPECT_TRUE(liblinear::tells_of_stopping_short(cap + "Using -s 2 may be faster (also see FAQ)\n\n"));
+  EXPECT_TRUE(liblinear::tells_of_stopping_short(cap));
+  EXPECT_TRUE(liblinear::tells_of_stopping_short("\nWARNING: reaching max number of Newton iterations\n"));
 }
 
 }  // namespace
