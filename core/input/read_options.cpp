@@ -27,7 +27,14 @@ std::vector<OptionSpec> term_option_specs() {
                           "add the pairs of neighbours among this many first words of a text"),
       OptionSpec::integer("gram_words", 0, 0, 1'000'000,
                           "add the character n-grams of this many first words of a text"),
-      OptionSpec::integer("gram_length", 5, 1, 16, "the length of those n-grams"),
+      OptionSpec::integer("gram_length", 5, 1, 16, "the length of those n-grams, or of the longest"),
+      OptionSpec::integer("shortest_gram", 0, 0, 16, "add the shorter n-grams too, down to this length; 0 for none"),
+      OptionSpec::choice("words", {"unicode", "runs", "none"},
+                         "words end at Unicode's breaks, or are runs of two or more letters and digits; with none, "
+                         "the terms are the n-grams of the whole text"),
+      OptionSpec::choice("normalise", {"fold", "lower", "ascii"},
+                         "fold case and compatibility forms; only lower the case; or lower it, take off the accents "
+                         "and drop all that is not ASCII"),
       OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
   };
 }

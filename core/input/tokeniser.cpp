@@ -14,11 +14,25 @@ Tokeniser::Tokeniser(const Options& terms)
       pair_words_(terms.integer("word_pairs")),
       gram_words_(terms.integer("gram_words")),
       gram_length_(terms.integer("gram_length")),
-      stemmer_(nullptr, sb_stemmer_delete) {
+      shortest_gram_(terms.integer(terms.integer("shortest_gram") > 0 ? "shortest_gram" : "gram_length")),
+      stemmer_(nullptr, sb_stemmer_delete),
+      splitter_(terms.text("normalise") == "fold") {
+  // A method's default shortest length must not undo a user's shorter `gram_length`.
+  shortest_gram_ = std::min(shortest_gram_, gram_length_);
+  if (terms.text("words") == "runs") kind_of_words_ = Words::runs;
+  if (terms.text("words") == "none") kind_of_words_ = Words::none;
+  if (terms.text("normalise") == "lower") normalisation_ = Normalisation::lower;
+  if (terms.text("normalise") == "ascii") normalisation_ = Normalisation::ascii;
   const std::string& language = terms.text("stem");
   if (language == "none") return;
   stemmer_.reset(sb_stemmer_new(language.c_str(), "UTF_8"));
   if (!stemmer_) fail("the installed Snowball library has no stemmer for {}", language);
+}
+
+std::string_view Tokeniser::words_of(std::string_view text) {
+  if (kind_of_words_ == Words::runs) return runs_ = letter_runs(normalised(text, normalisation_));
+  if (normalisation_ == Normalisation::fold) return splitter_.split(text);
+  return splitter_.split(normalised(text, normalisation_));
 }
 
 uint32_t Tokeniser::look_up(std::string_view spelling) {
@@ -46,16 +60,23 @@ void Tokeniser::add_pair(const Word& first, const Word& second) {
   add(TermKind::pair, mix_bits(mix_bits(first.hash) + second.hash), {first.stem, " ", second.stem});
 }
 
-void Tokeniser::add_grams(std::string_view spelling) {
+void Tokeniser::add_word_grams(std::string_view spelling) {
+  // A longer word is an address or a formula, whose n-grams would swamp the row.
+  constexpr size_t most_grams = 32;
   marked_.assign(1, '<').append(spelling).push_back('>');
+  add_grams(most_grams);
+}
+
+void Tokeniser::add_grams(size_t most) {
   letter_starts_.clear();
   for (size_t at = 0; at <= marked_.size(); ++at) {
     if ((marked_[at] & 0xC0) != 0x80) letter_starts_.push_back(at);
   }
-  constexpr size_t most_grams = 32;
-  for (size_t first = 0; first + gram_length_ < letter_starts_.size() && first < most_grams; ++first) {
-    const std::string_view gram(&marked_[letter_starts_[first]], &marked_[letter_starts_[first + gram_length_]]);
-    add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
+  for (size_t length = shortest_gram_; length <= gram_length_; ++length) {
+    for (size_t first = 0; first + length < letter_starts_.size() && first < most; ++first) {
+      const std::string_view gram(&marked_[letter_starts_[first]], &marked_[letter_starts_[first + length]]);
+      add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
+    }
   }
 }
 
@@ -64,16 +85,22 @@ void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries
   static const Word end{2, "$", false};
   entries_ = &entries;
   names_ = names;
+  if (kind_of_words_ == Words::none) {
+    // With at most 16 lengths, this keeps a row within the limit on its terms.
+    constexpr size_t most_grams = 50'000;
+    marked_ = normalised(text, normalisation_);
+    return add_grams(most_grams);
+  }
   size_t count = 0;
   uint32_t previous = no_id;
-  for (std::string_view words = splitter_.split(text); !words.empty();) {
+  for (std::string_view words = words_of(text); !words.empty();) {
     const std::string_view spelling = take_until(words, '\0');
     const uint32_t number = look_up(spelling);
     const Word& word = words_[number];
     if (word.is_stop_word) continue;
     add(TermKind::word, word.hash, {word.stem});
     if (count < pair_words_) add_pair(count == 0 ? start : words_[previous], word);
-    if (count < gram_words_) add_grams(spelling);
+    if (count < gram_words_) add_word_grams(spelling);
     previous = number;
     ++count;
   }

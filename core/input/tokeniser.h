@@ -9,6 +9,7 @@
 #include "core/base/options.h"
 #include "core/data/key_numbering.h"
 #include "core/data/vocabulary.h"
+#include "core/input/normaliser.h"
 #include "core/input/term_entry.h"
 #include "core/input/word_splitter.h"
 
@@ -32,20 +33,30 @@ class Tokeniser {
     bool is_stop_word;
   };
 
+  /// The values of the option `words`.
+  enum class Words { unicode, runs, none };
+
+  std::string_view words_of(std::string_view text);
   uint32_t look_up(std::string_view spelling);
   void add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling);
   void add_pair(const Word& first, const Word& second);
-  void add_grams(std::string_view spelling);
+  void add_word_grams(std::string_view spelling);
+  /// Those of `marked_`, up to so many of each length.
+  void add_grams(size_t most);
 
   bool drops_stop_words_;
   size_t pair_words_;
   size_t gram_words_;
   size_t gram_length_;
+  size_t shortest_gram_;
+  Words kind_of_words_ = Words::unicode;
+  Normalisation normalisation_ = Normalisation::fold;
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
   WordSplitter splitter_;
   // Stemming is slow and words repeat.
   KeyNumbering seen_;
   std::vector<Word> words_;
+  std::string runs_;
   std::string marked_;
   std::vector<size_t> letter_starts_;
   std::vector<TermEntry>* entries_ = nullptr;

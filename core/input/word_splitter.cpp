@@ -47,6 +47,7 @@ struct WordSplitter::Unicode {
 };
 
 WordSplitter::WordSplitter() = default;
+WordSplitter::WordSplitter(bool folds) : folds_(folds) {}
 WordSplitter::WordSplitter(WordSplitter&&) noexcept = default;
 WordSplitter::~WordSplitter() = default;
 
@@ -72,7 +73,12 @@ void WordSplitter::add_unicode_words(std::string_view run) {
   if (!unicode_) unicode_ = std::make_unique<Unicode>();
   auto& [folding, breaks, folded] = *unicode_;
   UErrorCode status = U_ZERO_ERROR;
-  folding->normalize(icu::UnicodeString::fromUTF8({run.data(), static_cast<int32_t>(run.size())}), folded, status);
+  const auto given = icu::UnicodeString::fromUTF8({run.data(), static_cast<int32_t>(run.size())});
+  if (folds_) {
+    folding->normalize(given, folded, status);
+  } else {
+    folded = given;
+  }
   if (U_FAILURE(status)) fail("ICU cannot fold the text: {}", u_errorName(status));
   // Word processors curl the apostrophe.
   for (int32_t at = folded.indexOf(u'\u2019'); at >= 0; at = folded.indexOf(u'\u2019', at)) folded.setCharAt(at, u'\'');

@@ -10,6 +10,8 @@ namespace dyad {
 class WordSplitter {
  public:
   WordSplitter();
+  /// Without `folds` it is for text that is in lower case already, and leaves the letters as they are.
+  explicit WordSplitter(bool folds);
   WordSplitter(WordSplitter&&) noexcept;
   ~WordSplitter();
 
@@ -24,6 +26,7 @@ class WordSplitter {
   bool add_plain_words(std::string_view run);
   void add_unicode_words(std::string_view run);
 
+  bool folds_ = true;
   std::unique_ptr<Unicode> unicode_;
   std::string words_;
 };

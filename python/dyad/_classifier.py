@@ -151,7 +151,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.string = True
-        tags.input_tags.positive_only = self.method in ("dyad", "ds", "centroid")
+        tags.input_tags.positive_only = self.method in ("dyad", "ds", "centroid", "knn")
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
