@@ -27,14 +27,14 @@ configure: setup
 tables: all ## run experiments/suites/$(SUITE).toml and print its table
 	@$(BUILD)/dyad run experiments/suites/$(SUITE).toml
 
-paper: all ## run both papers' suites, the ablation and the bounds, into out/paper; RUN_FLAGS go to 'dyad run'
+paper: all ## run the papers' suites, the ablation and the bounds, into out/paper; RUN_FLAGS go to 'dyad run'
 	@$(MAKE) --no-print-directory peers || echo "going on without the peers" >&2
 	@scripts/paper $(BUILD)/dyad out/paper $(RUN_FLAGS)
 
 peers: ## install the rivals that run as they ship, into .venv/peers
 	@scripts/install-packages peers
 	@python3 -m venv .venv/peers
-	@.venv/peers/bin/pip install --quiet --no-deps --only-binary :all: -r experiments/peers/requirements.txt
+	@scripts/install-peers .venv/peers/bin/pip experiments/peers/requirements.txt
 
 publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE)
 	@$(BUILD)/dyad report out/$(SUITE) >/dev/null
@@ -82,7 +82,7 @@ test-tsan:
 	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(abspath tests/tsan-suppressions)' \
 		$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
 
-test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, Slurm, the packages and the sanitizers
+test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, LaTeX, EMBOSS, Slurm, the packages and the sanitizers
 
 fuzz: setup ## fuzz each parser for SECONDS (600)
 	@scripts/install-packages full

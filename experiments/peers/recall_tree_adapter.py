@@ -4,6 +4,7 @@ import random
 from importlib import metadata
 
 from protocol import Job
+from recall_tree_bits import choose_bits
 from vowpalwabbit import Workspace
 
 FLAGS = {
@@ -28,6 +29,11 @@ def run(job: Job, arguments: list[str]) -> None:
 
 
 def train(job: Job) -> None:
+    sizes = {name: int(job.options[name]) for name in ("features", "classes", "depth", "memory_bytes")}
+    bits, shortfall = choose_bits(job.options["bits"], **sizes)
+    job.options["bits"] = str(bits)
+    if shortfall:
+        print(f"warning: {shortfall}")
     lines = [f"{int(label) + 1} |f {features}" for label, features in job.vectors()]
     # An online learner fails on rows that are sorted by class.
     random.Random(int(job.options["seed"])).shuffle(lines)

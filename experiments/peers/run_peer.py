@@ -14,7 +14,8 @@ def main(peer: str, step: str, *words: str) -> None:
     adapter = importlib.import_module(f"{peer}_adapter")
     if step == "version":
         # The harness hashes all of this output, so an edited adapter is a new version.
-        code = b"".join(Path(str(module.__file__)).read_bytes() for module in (adapter, protocol))
+        loaded = {Path(getattr(module, "__file__", None) or "") for module in sys.modules.values()}
+        code = b"".join(file.read_bytes() for file in sorted(loaded) if file.parent == Path(protocol.__file__).parent)
         print(adapter.version(), hashlib.sha256(code).hexdigest(), sep="\n")
         return
     rows, model, timings, threads, *settings = words

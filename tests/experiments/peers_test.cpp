@@ -23,6 +23,30 @@ TEST_F(Peers, TheirNamesAndOptionsAreChecked) {
   EXPECT_HAS(run().err, "did you mean 'beam'");
 }
 
+TEST_F(Peers, OneWithoutAWheelDoesNotKeepTheOthersOut) {
+  folder.write("pip", R"(#!/bin/bash
+    wanted=${@: -1}
+    if [ -f "$wanted" ]; then wanted=$(grep -v '^#' "$wanted"); fi
+    if grep -q "$WITHOUT_WHEEL" <<<"$wanted"; then exit 1; fi
+    echo "$wanted" >>installed)");
+  const std::string requirements = source_file("experiments/peers/requirements.txt");
+  const std::string install = " " + source_file("scripts/install-peers") + " ./pip " + requirements;
+  const Output output = folder.run("chmod +x pip; WITHOUT_WHEEL=omikuji" + install);
+  EXPECT_EQ(output.status, 0);
+  EXPECT_HAS(output.err, "Not installed: omikuji");
+  EXPECT_EQ(folder.read("installed"), folder.output_of("grep -v '^#\\|omikuji' " + requirements));
+  EXPECT_EQ(folder.run("WITHOUT_WHEEL=." + install).status, 1);
+}
+
+TEST_F(DISABLED_SlowPeers, TheRecallTreeSaysWhenItsBitsFallShort) {
+  write_suite("memory_limit = '1G'", built_in("recall-tree") + "options = { depth = 3 }\n" + built_in("recall-tree") +
+                                         "display = 'cramped'\noptions = { depth = 19, passes = 1 }\n");
+  const std::string table = run().out;
+  EXPECT_HAS(table, "cramped on toy: at 25 bits, ");
+  EXPECT_HAS(table, " features share 32 slots");
+  EXPECT_LACKS(table, "recall-tree on toy");
+}
+
 TEST_F(DISABLED_SlowPeers, EachLearnsAndKeepsRowsWithoutTermsInStep) {
   folder.write("train.tsv", "c0\t...\n" + topic_rows(20, 30, 1));
   folder.write("test.tsv", topic_rows(20, 2, 2) + "c1\tunseen\nc2\t\n" + topic_rows(20, 3, 3));
