@@ -10,16 +10,19 @@ namespace {
 
 const char* availability(const DatasetSpec& dataset) {
   if (is_present(dataset)) return "present";
-  if (!dataset.recipe.empty()) return "made on demand";
-  return dataset.files.at("train").url.empty() && !dataset.archive ? "fetch by hand" : "download";
+  if (!dataset.recipe.empty() && dataset.originals.empty()) return "made on demand";
+  const DataFile& first = dataset.originals.empty() ? dataset.files.at("train") : dataset.originals[0];
+  return first.url.empty() && !dataset.archive ? "fetch by hand" : "download";
 }
+
+std::string if_known(uint64_t count) { return count == 0 ? "?" : std::to_string(count); }
 
 void list() {
   tell("the data folder is " + data_folder().native());
   print(fmt::format("{:<20} {:>8} {:>9}  {:<15} {}\n", "name", "classes", "rows", "state", "task"));
   for (const DatasetSpec& dataset : load_catalogue()) {
-    print(fmt::format("{:<20} {:>8} {:>9}  {:<15} {}\n", dataset.name, dataset.classes, dataset.files.at("train").rows,
-                      availability(dataset), dataset.task));
+    print(fmt::format("{:<20} {:>8} {:>9}  {:<15} {}\n", dataset.name, if_known(dataset.classes),
+                      if_known(dataset.files.at("train").rows), availability(dataset), dataset.task));
   }
 }
 

@@ -25,8 +25,10 @@ void run(Arguments arguments) {
   const bool is_slurm =
       to_string(OptionSpec::choice("--executor", {"local", "slurm"}, "").parse(arguments.executor)) == "slurm";
   if (is_slurm) arguments.request.slurm = arguments.slurm;
-  if (is_slurm ? arguments.request.jobs > 1 : !(arguments.slurm.partition + arguments.slurm.account).empty())
-    fail("--jobs is for this machine, and --partition and --account for --executor slurm");
+  const bool has_slurm_flags =
+      !(arguments.slurm.partition + arguments.slurm.account).empty() || !arguments.slurm.sbatch_arguments.empty();
+  if (is_slurm ? arguments.request.jobs > 1 : has_slurm_flags)
+    fail("--jobs is for this machine, and --partition, --account and --sbatch-arg for --executor slurm");
   if (arguments.dry_run) {
     for (const std::string& line : list_trials(arguments.request, console())) print(line + "\n");
     return;
@@ -53,6 +55,8 @@ void declare_run(Command& root) {
       .optional("--executor", arguments->executor, "local (the default) or slurm")
       .optional("--partition", arguments->slurm.partition, "Slurm's partition")
       .optional("--account", arguments->slurm.account, "Slurm's account")
+      .repeated("--sbatch-arg", arguments->slurm.sbatch_arguments, "a flag for sbatch, as in --sbatch-arg=--qos=long")
+      .flag("--keep-answers", arguments->request.keeps_answers, "keep each trial's answers, under answers/")
       .flag("--dry-run", arguments->dry_run, "list the trials and do nothing")
       .flag("--retry", arguments->request.retry_failures, "run failed trials again, though nothing has changed")
       .action([arguments] { run(*arguments); });

@@ -22,6 +22,13 @@ inline Json json_of(const Options& options) {
   return object;
 }
 
+inline Settings settings_of(const Json& object) {
+  Settings settings;
+  for (const auto& item : object.items())
+    settings[item.key()] = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+  return settings;
+}
+
 /// Ends in a newline. An indent of -1 gives one line.
 inline std::string json_text(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";

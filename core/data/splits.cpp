@@ -1,6 +1,7 @@
 #include "core/data/splits.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/random.h"
 #include "core/data/dataset.h"
@@ -47,6 +48,22 @@ std::vector<bool> stratified_holdout(std::span<const uint32_t> labels, uint32_t 
     for (size_t place = 0; place < std::min(whole, rows.size() - 1); ++place) held[rows[place]] = true;
   });
   return held;
+}
+
+std::vector<bool> draw_from_each_class(std::span<const uint32_t> labels, uint32_t class_count, size_t most,
+                                       uint64_t seed) {
+  std::vector<bool> drawn(labels.size());
+  // A stream of its own, for a split of the same rows may have this seed.
+  Random random(seed, 1);
+  for_each_shuffled_class(labels, class_count, random, [&](const std::vector<uint32_t>& rows) {
+    for (size_t place = 0; place < std::min(most, rows.size()); ++place) drawn[rows[place]] = true;
+  });
+  return drawn;
+}
+
+std::vector<bool> draw_share(size_t rows, double share, uint64_t seed) {
+  const auto count = static_cast<size_t>(std::llround(share * static_cast<double>(rows)));
+  return draw_from_each_class(std::vector<uint32_t>(rows), 1, std::max<size_t>(count, 1), seed);
 }
 
 }  // namespace dyad

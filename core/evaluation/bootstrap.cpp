@@ -1,5 +1,7 @@
 #include "core/evaluation/bootstrap.h"
 
+#include <algorithm>
+
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 
@@ -17,6 +19,20 @@ std::vector<Measures> bootstrap(std::span<const uint32_t> truths, std::span<cons
     measures[resample] = tally.measures();
   });
   return measures;
+}
+
+std::vector<double> resample_seeds(const std::vector<std::vector<double>>& by_seed) {
+  size_t resamples = by_seed.empty() ? 0 : by_seed[0].size();
+  for (const std::vector<double>& values : by_seed) resamples = std::min(resamples, values.size());
+  std::vector<double> means(resamples);
+  for (size_t resample = 0; resample < resamples; ++resample) {
+    // Inverted, so that these draws are never those of the rows.
+    Random random(~by_seed.size(), resample);
+    for (size_t draw = 0; draw < by_seed.size(); ++draw)
+      means[resample] += by_seed[random.below(by_seed.size())][resample];
+    means[resample] /= static_cast<double>(by_seed.size());
+  }
+  return means;
 }
 
 bool is_significantly_ahead(std::span<const double> leader, std::span<const double> other) {

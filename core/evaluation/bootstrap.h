@@ -12,6 +12,10 @@ namespace dyad {
 /// on one test set are paired.
 std::vector<Measures> bootstrap(std::span<const uint32_t> truths, std::span<const uint32_t> answers, size_t resamples);
 
+/// Takes one measure's resamples for each seed, and gives each resample's mean over seeds that are drawn anew for it.
+/// The draws depend only on the number of seeds, so two methods stay paired.
+std::vector<double> resample_seeds(const std::vector<std::vector<double>>& by_seed);
+
 /// Whether the 95% percentile interval of the paired differences lies wholly above 0.
 bool is_significantly_ahead(std::span<const double> leader, std::span<const double> other);
 

@@ -33,7 +33,8 @@ double width_of(std::string_view text) {
 }
 
 const char* colour(size_t number) {
-  constexpr std::array palette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
+  constexpr std::array<const char*, colour_count> palette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                             "#e69f00", "#56b4e9", "#000000"};
   return palette[number % palette.size()];
 }
 

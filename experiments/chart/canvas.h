@@ -21,6 +21,8 @@ double width_of(std::string_view text);
 
 /// The palette of Okabe and Ito, which readers with any common colour blindness can tell apart.
 const char* colour(size_t number);
+/// Then it starts again.
+inline constexpr size_t colour_count = 7;
 
 /// An SVG picture; y runs down.
 class Canvas {

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "experiments/rank_tests.h"
 
 namespace dyad {
 namespace {
@@ -39,12 +40,8 @@ const std::vector<double>* find(const Samples& samples, const std::string& subje
 }  // namespace
 
 bool differ_significantly(std::span<const double> a, std::span<const double> b) {
-  double lead = 0;
-  for (const double x : a) {
-    for (const double y : b) lead += x > y ? 0.5 : (x < y ? -0.5 : 0);
-  }
-  return std::min(a.size(), b.size()) >= 3 &&
-         std::abs(lead) > 1.96 * std::sqrt(static_cast<double>(a.size() * b.size() * (a.size() + b.size() + 1)) / 12);
+  constexpr double level = 0.05;
+  return mann_whitney_p(a, b) <= level;
 }
 
 Comparison compare(const Samples& before, const Samples& after) {

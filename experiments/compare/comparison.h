@@ -15,8 +15,8 @@ struct Comparison {
 /// A figure of `before` that `after` lacks is a regression.
 Comparison compare(const Samples& before, const Samples& after);
 
-/// Whether one sample lies above the other by more than chance: the Mann-Whitney test, two-sided at 5%, in its normal
-/// approximation. That takes at least three values on each side.
+/// Whether one sample lies above the other by more than chance: the Mann-Whitney test, two-sided at 5%. Of samples
+/// of one size, that takes four values on each side.
 bool differ_significantly(std::span<const double> a, std::span<const double> b);
 
 }  // namespace dyad

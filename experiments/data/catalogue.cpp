@@ -23,7 +23,8 @@ DataFile parse_file(const TomlNode& node, const std::filesystem::path& folder) {
 
 DatasetSpec parse_entry(const TomlNode& node) {
   node.allow_only({"name", "task", "source", "credit", "licence", "recipe", "folder", "classes", "reader", "synthetic",
-                   "archive", "sample_classes", "train", "heldout", "test"});
+                   "archive", "sample_classes", "train", "heldout", "test", "coded", "taxonomy", "originals",
+                   "originals_folder"});
   DatasetSpec entry;
   entry.display = entry.name = node.at("name").text();
   entry.is_catalogued = true;
@@ -41,6 +42,13 @@ DatasetSpec parse_entry(const TomlNode& node) {
   for (const std::string part : {"train", "heldout", "test"}) {
     if (part != "heldout" || node.find(part) != nullptr) entry.files[part] = parse_file(node.at(part), folder);
   }
+  for (const std::string extra : {"coded", "taxonomy"}) {
+    if (node.find(extra) != nullptr) entry.extras[extra] = parse_file(node.at(extra), folder);
+  }
+  if (const TomlNode* originals = node.find("originals")) {
+    entry.originals_folder = data_folder() / node.at("originals_folder").text();
+    for (const TomlNode& file : originals->list()) entry.originals.push_back(parse_file(file, entry.originals_folder));
+  }
   return entry;
 }
 
@@ -51,6 +59,12 @@ std::filesystem::path data_folder() {
   if (environment("XDG_CACHE_HOME").starts_with('/')) return environment("XDG_CACHE_HOME") + "/dyad";
   if (environment("HOME").empty()) fail("there is no home folder to keep data in; set DYAD_DATA");
   return environment("HOME") + "/.cache/dyad";
+}
+
+std::string address_of(const DataFile& file) {
+  const std::string mirror = environment("DYAD_MIRROR");
+  if (mirror.empty()) return file.url;
+  return mirror + (mirror.ends_with('/') ? "" : "/") + file.path.lexically_relative(data_folder()).native();
 }
 
 std::vector<DatasetSpec> load_catalogue() {

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/base/options.h"
 #include "experiments/toml_node.h"
@@ -17,6 +18,19 @@ struct DataFile {
   std::string sha256 = {};
   std::string url = {};
   uint64_t rows = 0;
+};
+
+/// One point of a learning curve: how many of the training rows are kept.
+struct Thinning {
+  enum class By { share, rows_per_class };
+
+  By by;
+  double value;
+
+  /// The suite's key for it.
+  const char* key() const { return by == By::share ? "train_share" : "rows_per_class"; }
+  /// "5 a class", "25% of the rows".
+  std::string describe() const;
 };
 
 /// An entry of the catalogue, or the files that a suite names.
@@ -40,6 +54,17 @@ struct DatasetSpec {
   /// entry's.
   std::optional<DataFile> archive;
   bool samples_classes = false;
+  /// The files that the recipe reads, as their makers publish them, and the folder that they are in.
+  std::vector<DataFile> originals;
+  std::filesystem::path originals_folder;
+  /// What the recipe makes besides the parts: coded and taxonomy.
+  std::map<std::string, DataFile> extras;
+
+  /// Its name in LaTeX tables, as it is to be typeset; empty for `display`.
+  std::string latex;
+  /// On a learning curve: the point, and the display name of the whole set.
+  std::optional<Thinning> thinning;
+  std::string curve;
 };
 
 /// The layout and the term options together, as a `reader` table may give them.

@@ -6,89 +6,164 @@
 #include <thread>
 
 #include "core/base/error.h"
-#include "core/storage/atomic_file.h"
+#include "core/base/strings.h"
+#include "experiments/data/partial_file.h"
 #include "experiments/data/sha256.h"
+#include "experiments/process/interrupts.h"
 
 namespace dyad {
 namespace {
 
+/// In a row, without a byte gained.
 constexpr int attempts = 4;
 
-struct Transfer {
-  const Observer& observer;
-  std::string stage;
-  AtomicFile output;
-  Sha256 checksum = {};
-  /// No exception may pass through libcurl.
-  std::exception_ptr fault = {};
-
-  bool attempt(const std::function<void()>& action) {
-    try {
-      action();
-    } catch (...) {
-      fault = std::current_exception();
-    }
-    return !fault;
-  }
-};
-
-size_t on_bytes(char* bytes, size_t /*one*/, size_t size, void* state) {
-  auto& transfer = *static_cast<Transfer*>(state);
-  transfer.checksum.add({bytes, size});
-  return transfer.attempt([&] { transfer.output.write({bytes, size}); }) ? size : 0;
-}
-
-int on_progress(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
-  auto& transfer = *static_cast<Transfer*>(state);
-  return transfer.attempt([&] { transfer.observer.progress(transfer.stage, done, total); }) ? 0 : 1;
-}
+namespace http {
+constexpr long partial_content = 206;
+constexpr long timeout = 408;
+constexpr long precondition_failed = 412;
+constexpr long range_not_satisfiable = 416;
+constexpr long too_many_requests = 429;
+constexpr long first_server_error = 500;
+}  // namespace http
 
 struct Failure {
   std::string cause;
   bool may_pass;
 };
 
-std::optional<Failure> try_download(const DataFile& file, const Observer& observer) {
-  const std::unique_ptr<CURL, void (*)(CURL*)> handle(curl_easy_init(), curl_easy_cleanup);
-  CURL* curl = handle.get();
-  if (curl == nullptr) fail("libcurl cannot start");
-  Transfer transfer{observer, "downloading " + file.path.filename().string(), AtomicFile(file.path)};
-  curl_easy_setopt(curl, CURLOPT_URL, file.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "dyad");
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
-  curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 30L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, 60L);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  const CURLcode result = curl_easy_perform(curl);
-  if (transfer.fault) std::rethrow_exception(transfer.fault);
-  if (result == CURLE_HTTP_RETURNED_ERROR) {
-    long status = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-    return Failure{fmt::format("the server answered {}", status), status >= 500 || status == 408 || status == 429};
+/// One request, for all that the partial file lacks.
+class Transfer {
+ public:
+  Transfer(const DataFile& file, const PartialFile& part, const Observer& observer)
+      : file_(file), part_(part), observer_(observer), start_(part.size()) {
+    if (!curl_) fail("libcurl cannot start");
+    set(CURLOPT_URL, file.url.c_str());
+    set(CURLOPT_USERAGENT, "dyad");
+    set(CURLOPT_FOLLOWLOCATION, 1L);
+    set(CURLOPT_MAXREDIRS, 10L);
+    set(CURLOPT_FAILONERROR, 1L);
+    set(CURLOPT_CONNECTTIMEOUT, 30L);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, 60L);
+    set(CURLOPT_WRITEFUNCTION, on_bytes);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_XFERINFOFUNCTION, on_progress);
+    set(CURLOPT_XFERINFODATA, this);
+    set(CURLOPT_NOPROGRESS, 0L);
+    if (start_ == 0) return;
+    set(CURLOPT_RANGE, fmt::format("{}-", start_).c_str());
+    // The rest of a file that has changed since does not belong to this start.
+    set(CURLOPT_TIMECONDITION, static_cast<long>(CURL_TIMECOND_IFUNMODSINCE));
+    set(CURLOPT_TIMEVALUE, static_cast<long>(part.written_at()));
   }
-  if (result != CURLE_OK) return Failure{curl_easy_strerror(result), true};
-  if (const std::string found = transfer.checksum.finish(); !file.sha256.empty() && found != file.sha256) {
-    return Failure{fmt::format("its SHA-256 is {}, not {}", found, file.sha256), false};
+
+  std::optional<Failure> run() {
+    const CURLcode result = curl_easy_perform(curl_.get());
+    if (fault_) std::rethrow_exception(fault_);
+    if (result == CURLE_HTTP_RETURNED_ERROR) return refusal();
+    if (result != CURLE_OK) return Failure{curl_easy_strerror(result), result != CURLE_COULDNT_RESOLVE_HOST};
+    const std::string flaw = find_flaw();
+    if (flaw.empty()) return std::nullopt;
+    part_.clear();
+    // The fault may lie in the bytes that were kept.
+    return Failure{flaw, status() == http::partial_content};
   }
-  transfer.output.commit();
-  return std::nullopt;
-}
+
+ private:
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(curl_.get(), option, value);
+  }
+
+  long status() const {
+    long code = 0;
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &code);
+    return code;
+  }
+
+  Failure refusal() const {
+    const long code = status();
+    const bool must_restart = start_ > 0 && (code == http::precondition_failed || code == http::range_not_satisfiable);
+    if (must_restart) part_.clear();
+    return {fmt::format("the server answered {}", code), must_restart || code >= http::first_server_error ||
+                                                             code == http::timeout || code == http::too_many_requests};
+  }
+
+  /// A login or a "moved" page comes with the status of success, and not always with its own type.
+  bool is_web_page() const {
+    constexpr size_t head_bytes = 256;
+    const char* type = nullptr;
+    curl_easy_getinfo(curl_.get(), CURLINFO_CONTENT_TYPE, &type);
+    const std::string head = ascii_lower(trim(replace_all(part_.first_bytes(head_bytes), "\xEF\xBB\xBF", "")));
+    const bool has_page_tag = head.find("<html") != std::string::npos || head.starts_with("<!doctype html");
+    return (type != nullptr && ascii_lower(type).find("html") != std::string::npos) ||
+           (head.starts_with('<') && has_page_tag);
+  }
+
+  std::string find_flaw() const {
+    const std::string found = file_.sha256.empty() ? "" : sha256_of_file(part_.path());
+    if (!found.empty() && found == file_.sha256) return "";
+    if (is_web_page()) return "the server sent a web page, not the data";
+    if (part_.size() == 0) return "the server sent an empty file";
+    return found.empty() ? "" : fmt::format("its SHA-256 is {}, not {}", found, file_.sha256);
+  }
+
+  /// No exception may pass through libcurl.
+  bool attempt(const std::function<void()>& action) {
+    try {
+      action();
+    } catch (...) {
+      fault_ = std::current_exception();
+    }
+    return !fault_;
+  }
+
+  void take(std::string_view bytes) {
+    // A server that does not serve ranges sends the whole file again.
+    if (start_ > 0 && status() != http::partial_content) {
+      part_.clear();
+      start_ = 0;
+    }
+    part_.append(bytes);
+  }
+
+  void tell_progress(uint64_t done, uint64_t total) const {
+    throw_if_interrupted();
+    observer_.progress("downloading " + file_.path.filename().native(), start_ + done, total == 0 ? 0 : start_ + total);
+  }
+
+  static size_t on_bytes(char* bytes, size_t /*one*/, size_t size, void* state) {
+    auto& transfer = *static_cast<Transfer*>(state);
+    return transfer.attempt([&] { transfer.take({bytes, size}); }) ? size : 0;
+  }
+
+  static int on_progress(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+    auto& transfer = *static_cast<Transfer*>(state);
+    return transfer.attempt([&] { transfer.tell_progress(done, total); }) ? 0 : 1;
+  }
+
+  const DataFile& file_;
+  const PartialFile& part_;
+  const Observer& observer_;
+  size_t start_;
+  std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
+  std::exception_ptr fault_;
+};
 
 }  // namespace
 
 void download(const DataFile& file, const Observer& observer) {
   if (!file.url.starts_with("https://") && !file.url.starts_with("http://")) fail("{} is no HTTP address", file.url);
+  const PartialFile part(file.path, observer);
+  // Another run may have fetched it meanwhile.
+  if (exists(file.path)) return;
   observer.note("downloading " + file.url);
+  size_t furthest = part.size();
   for (int attempt = 1;; ++attempt) {
-    const std::optional<Failure> failure = try_download(file, observer);
-    if (!failure) return;
+    const std::optional<Failure> failure = Transfer(file, part, observer).run();
+    if (!failure) return part.commit();
+    if (part.size() > furthest) attempt = 1;
+    furthest = std::max(furthest, part.size());
     if (!failure->may_pass || attempt == attempts) fail("cannot download {}: {}", file.url, failure->cause);
     observer.warn(fmt::format("{}: {}; trying again", file.url, failure->cause));
     std::this_thread::sleep_for(std::chrono::milliseconds(250 << attempt));

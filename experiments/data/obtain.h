@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/observer.h"
 #include "experiments/data/dataset_spec.h"
+#include "experiments/data/missing_data.h"
 
 namespace dyad {
-
-/// Files that are absent and cannot be had. The message says what to put where.
-class MissingData : public Error {
- public:
-  using Error::Error;
-};
 
 bool is_present(const DatasetSpec& dataset);
 

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/storage/descriptor.h"
+#include "experiments/data/lines.h"
 #include "experiments/data/sha256.h"
 
 namespace dyad {
@@ -21,12 +22,6 @@ struct Synset {
 };
 
 using Synsets = std::unordered_map<std::string, Synset>;
-
-std::string collapse_blanks(std::string_view text) {
-  std::vector<std::string> words;
-  for (auto word = take_token(text); !word.empty(); word = take_token(text)) words.emplace_back(word);
-  return join(words, " ");
-}
 
 /// "offset file type word_count (word id)... pointer_count (symbol offset part source)... | gloss"
 Synset parse_synset(std::string_view line) {

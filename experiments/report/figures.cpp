@@ -32,6 +32,46 @@ constexpr Measure memory{"peak_bytes", "Peak MiB", 0x1p-20, true};
 
 using Rows = std::span<const Summary>;
 
+/// Logarithmic if the values span well over a power of ten.
+chart::Axis axis_for(const std::string& title, const std::vector<chart::Line>& lines) {
+  std::set<double> values;
+  for (const chart::Line& line : lines) {
+    for (const chart::Point point : line.points) values.insert(point.x);
+  }
+  return {title, *values.begin() > 0 && *values.rbegin() > 12 * *values.begin()};
+}
+
+/// One line for each method.
+std::vector<chart::Line> learning_lines(const std::vector<const Summary*>& rows, const Measure& measure, double scale) {
+  std::vector<chart::Line> lines;
+  std::map<std::string, size_t> places;
+  for (const Summary* row : rows) {
+    const auto [place, is_new] = places.emplace(row->method, lines.size());
+    if (is_new) lines.push_back({row->method, {}, lines.size(), lines.size() >= chart::colour_count});
+    lines[place->second].points.push_back({scale * row->curve.value("value", 0.0), *measure.of(*row)});
+  }
+  return lines;
+}
+
+void draw_learning_curves(const std::vector<Summary>& summaries, std::vector<Picture>& pictures) {
+  std::map<std::pair<std::string, std::string>, std::vector<const Summary*>> curves;
+  for (const Summary& row : summaries) {
+    if (row.curve.is_null() || row.figures.empty()) continue;
+    curves[{row.curve.value("series", "") + (row.synthetic ? " (synthetic)" : ""), row.curve.value("by", "")}]
+        .push_back(&row);
+  }
+  for (const auto& [curve, rows] : curves) {
+    const auto& [dataset, by] = curve;
+    const bool is_share = by == "train_share";
+    for (const Measure& measure : {accuracy, macro_f1}) {
+      const std::vector<chart::Line> lines = learning_lines(rows, measure, is_share ? 100 : 1);
+      const chart::Axis across = axis_for(is_share ? "Training rows, %" : "Training rows a class, at most", lines);
+      pictures.push_back({dataset, fmt::format("{}-by-{}", measure.figure, file_name_for(by)),
+                          chart::lines(dataset + ": learning curve", across, measure.axis(), lines), true});
+    }
+  }
+}
+
 class Painter {
  public:
   Painter(Rows rows, std::vector<Picture>& pictures)
@@ -102,10 +142,7 @@ class Painter {
 
   void add_curves(const std::string& name, const std::string& option, const chart::Axis& y,
                   const std::vector<chart::Line>& lines) {
-    std::set<double> values;
-    for (const chart::Point point : lines[0].points) values.insert(point.x);
-    const bool is_wide = *values.begin() > 0 && *values.rbegin() > 12 * *values.begin();
-    add(file_name_for(name + " " + y.title), chart::lines(dataset_ + ", " + name, {option, is_wide}, y, lines));
+    add(file_name_for(name + " " + y.title), chart::lines(dataset_ + ", " + name, axis_for(option, lines), y, lines));
   }
 
   void add(const std::string& name, std::string svg) { pictures_.push_back({dataset_, name, std::move(svg)}); }
@@ -125,6 +162,7 @@ std::vector<Picture> draw_figures(const std::vector<Summary>& summaries) {
     painter.follow_sweeps();
     painter.follow_grids();
   }
+  draw_learning_curves(summaries, pictures);
   return pictures;
 }
 

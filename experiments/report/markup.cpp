@@ -69,9 +69,11 @@ std::string render_latex(Table table) {
   std::string dataset;
   for (size_t index = 0; index < table.rows.size(); ++index) {
     Cells& row = table.rows[index];
-    const bool starts_dataset = std::exchange(dataset, row[0]) != row[0] || index == 1;
-    if (!starts_dataset) row[0].clear();
-    text += fmt::format("{}{} \\\\\n", starts_dataset && index > 0 ? "\\midrule\n" : "", join(row, " & "));
+    const bool starts_group = std::exchange(dataset, row[0]) != row[0] || index == 1;
+    if (table.is_grouped && !starts_group) row[0].clear();
+    const bool is_ruled =
+        table.is_grouped ? starts_group && index > 0 : index == 1 || index + table.summing_rows == table.rows.size();
+    text += fmt::format("{}{} \\\\\n", is_ruled ? "\\midrule\n" : "", join(row, " & "));
   }
   return text + "\\bottomrule\n\\end{tabular}\n";
 }
@@ -95,8 +97,14 @@ std::string render_html(Table table) {
 
 }  // namespace
 
-const Markup markdown{escape_markdown, " ± ", "**", "**", render_markdown};
-const Markup latex{escape_latex, " $\\pm$ ", "\\textbf{", "}", render_latex};
-const Markup html{chart::escape, " ± ", "<b>", "</b>", render_html};
+std::string Markup::write(const Name& name) const {
+  if (escape != escape_latex || name.latex.empty()) return escape(name.text);
+  // The braces end whatever the raw text switches on.
+  return fmt::format("{{{}}}{}", name.latex, escape(name.text.substr(std::min(name.replaced, name.text.size()))));
+}
+
+const Markup markdown{escape_markdown, " ± ", "**", "**", "†", render_markdown};
+const Markup latex{escape_latex, " $\\pm$ ", "\\textbf{", "}", "$^\\dagger$", render_latex};
+const Markup html{chart::escape, " ± ", "<b>", "</b>", "†", render_html};
 
 }  // namespace dyad

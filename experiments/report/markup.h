@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,23 @@ struct Table {
   size_t end_of_figures;
   /// Plain text.
   Cells notes = {};
+  /// Whether the first column names groups of rows. If it does not, the last so many rows sum up the others.
+  bool is_grouped = true;
+  size_t summing_rows = 0;
 
   bool is_figure(size_t column) const { return column >= first_figure && column < end_of_figures; }
+};
+
+/// A data set or a method, as tables call it.
+struct Name {
+  std::string text;
+  /// If it is not empty, LaTeX tables take it as it is, in place of the first `replaced` bytes of the text.
+  std::string latex = {};
+  size_t replaced = std::string::npos;
+
+  Name followed_by(std::string_view more) const {
+    return {text + std::string(more), latex, std::min(replaced, text.size())};
+  }
 };
 
 /// How one markup language writes things.
@@ -26,7 +42,10 @@ struct Markup {
   const char* plus_minus;
   const char* bold_start;
   const char* bold_end;
+  const char* dagger;
   std::string (*render)(Table);
+
+  std::string write(const Name& name) const;
 };
 
 /// Aligned, so that it reads well in a terminal too.

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "experiments/report/overview.h"
 #include "experiments/report/tables.h"
 
 namespace dyad {
@@ -62,7 +63,7 @@ std::string provenance_table(const std::vector<Record>& records) {
 }  // namespace
 
 std::string report_page(const std::vector<Record>& records, const std::vector<Summary>& summaries,
-                        const std::vector<Picture>& pictures) {
+                        const std::vector<Picture>& pictures, const TableSpec& spec) {
   std::string links;
   std::string sections;
   size_t count = 0;
@@ -72,12 +73,18 @@ std::string report_page(const std::vector<Record>& records, const std::vector<Su
   };
   if (const Table published = published_table(summaries, html); published.rows.size() > 1)
     add_section("Measured and published", html.render(published));
+  if (const Table overview = overview_table(rank_methods(summaries, spec.compare_on), html); overview.rows.size() > 1)
+    add_section("Overview", html.render(overview));
+  std::string curves;
+  for (const Picture& picture : pictures) curves += picture.is_learning_curve ? picture.svg : "";
+  if (!curves.empty()) add_section("Learning curves", fmt::format("<div class=\"figures\">\n{}</div>\n", curves));
   for (const std::span<const Summary> rows : by_dataset(summaries)) {
-    Table table = results_table(rows, html);
+    Table table = results_table(rows, html, spec);
     for (Cells& row : table.rows) row.erase(row.begin());
     --table.first_figure, --table.end_of_figures;
     std::string figures;
-    for (const Picture& picture : pictures) figures += picture.dataset == rows[0].dataset_title() ? picture.svg : "";
+    for (const Picture& picture : pictures)
+      figures += picture.dataset == rows[0].dataset_title() && !picture.is_learning_curve ? picture.svg : "";
     add_section(rows[0].dataset_title(),
                 fmt::format("{}<div class=\"figures\">\n{}</div>\n", html.render(table), figures));
   }

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/evaluation/bootstrap.h"
+#include "experiments/suite/table_spec.h"
 #include "experiments/trial/scoring.h"
 
 namespace dyad {
@@ -15,6 +16,8 @@ using Seeds = std::span<const Record>;
 
 std::string short_failure(const Record& record) {
   const std::string state = record["status"];
+  if (record.contains("slurm_limit"))
+    return fmt::format("{} (Slurm's {})", replace_all(state, "_", " "), record.value("slurm_limit", ""));
   if (state == status::over_time && record["limits"]["seconds"] > 0)
     return fmt::format("over {:g} s", record["limits"].value("seconds", 0.0));
   if (state == status::over_memory && record["limits"]["memory_bytes"] > 0)
@@ -54,50 +57,58 @@ void add_held_out_scores(Seeds seeds, Summary& summary) {
   }
 }
 
+/// `series` is the sweep or the curve that added to the name, or null.
+Name name_in(const Json& cell, const std::string& field, const Json& series) {
+  return {cell[field], cell.value(field + "_latex", ""),
+          series.is_null() ? std::string::npos : series.value("series", "").size()};
+}
+
+Summary place_of(const Record& record) {
+  const Json& cell = record["cell"];
+  Summary summary;
+  summary.dataset = cell["dataset"];
+  summary.method = cell["method"];
+  summary.synthetic = cell["synthetic"];
+  summary.sweep = record.value("sweep", Json());
+  summary.curve = record.value("curve", Json());
+  summary.dataset_name = name_in(cell, "dataset", summary.curve).followed_by(summary.synthetic ? " (synthetic)" : "");
+  summary.method_name = name_in(cell, "method", summary.sweep);
+  summary.published = record.value("published", Settings());
+  for (const Json& rival : record.value("published_rivals", Json::array()))
+    summary.published_rivals.push_back({{rival["name"], rival["latex"]}, rival["source"], rival["figures"]});
+  return summary;
+}
+
 Summary summary_of(Seeds seeds) {
   const auto failed = std::find_if_not(seeds.begin(), seeds.end(), is_ok);
   const Record& record = failed == seeds.end() ? seeds[0] : *failed;
-  const Json& cell = record["cell"];
-  Settings chosen;
-  if (const Json::json_pointer place("/selection/chosen"); record.contains(place)) {
-    for (const auto& item : record[place].items())
-      chosen[item.key()] = item.value().is_string() ? item.value() : Json(item.value().dump());
-  }
-  Summary summary{cell["dataset"],
-                  cell["method"],
-                  cell["synthetic"],
-                  seeds.size(),
-                  record["threads"],
-                  record["provenance"]["cpu"],
-                  describe(chosen),
-                  record["status"],
-                  "",
-                  record["reason"],
-                  {}};
-  summary.published = record.value("published", Settings());
-  summary.sweep = record.value("sweep", Json());
+  Summary summary = place_of(record);
+  summary.seeds = seeds.size();
+  summary.threads = record["threads"];
+  summary.cpu = record["provenance"]["cpu"];
+  summary.chosen = chosen_points(seeds);
+  summary.status = record["status"];
+  summary.reason = record["reason"];
   if (!is_ok(record)) {
     summary.failure = short_failure(record);
     return summary;
   }
   add_held_out_scores(seeds, summary);
-  summary.shared_machine = std::any_of(seeds.begin(), seeds.end(),
-                                       [](const Record& seed) { return seed.value("shared_machine", Json()) == true; });
-  for (const std::string& name : figure_names()) {
-    if (const auto figure = average(seeds, name)) summary.figures[name] = *figure;
+  for (const Record& seed : seeds) {
+    summary.shared_machine = summary.shared_machine || seed.value("shared_machine", Json()) == true;
+    summary.warnings.merge(seed.value("warnings", std::set<std::string>()));
+  }
+  for (const Column& column : figure_columns()) {
+    if (const auto figure = average(seeds, column.figure)) summary.figures[column.figure] = *figure;
   }
   return summary;
 }
 
 std::vector<double> mean_resamples(Seeds seeds, const std::string& measure) {
-  std::vector<double> sums;
-  for (const Record& record : seeds) {
-    const std::vector<double> values = decode_resamples(record["resamples"][measure].get_ref<const std::string&>());
-    sums.resize(std::max(sums.size(), values.size()));
-    std::transform(values.begin(), values.end(), sums.begin(), sums.begin(), std::plus());
-  }
-  for (double& sum : sums) sum /= static_cast<double>(seeds.size());
-  return sums;
+  std::vector<std::vector<double>> by_seed;
+  for (const Record& record : seeds)
+    by_seed.push_back(decode_resamples(record["resamples"][measure].get_ref<const std::string&>()));
+  return resample_seeds(by_seed);
 }
 
 void mark_leaders(std::vector<Summary>& summaries, const std::vector<Seeds>& seeds, const std::string& measure) {
@@ -115,13 +126,6 @@ void mark_leaders(std::vector<Summary>& summaries, const std::vector<Seeds>& see
 }
 
 }  // namespace
-
-const std::vector<std::string>& figure_names() {
-  static const std::vector<std::string> names = {
-      "train_seconds", "predict_seconds",   "total_seconds",  "peak_bytes",    "model_bytes",       "accuracy",
-      "macro_f1",      "macro_f1_harmonic", "top_5_accuracy", "rare_accuracy", "middling_accuracy", "common_accuracy"};
-  return names;
-}
 
 std::vector<Record> load_results(const std::filesystem::path& folder) {
   std::vector<Record> records;

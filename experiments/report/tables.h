@@ -4,11 +4,12 @@
 
 #include "experiments/report/markup.h"
 #include "experiments/report/summary.h"
+#include "experiments/suite/table_spec.h"
 
 namespace dyad {
 
 /// One row for each method on each data set.
-Table results_table(std::span<const Summary> summaries, const Markup& markup);
+Table results_table(std::span<const Summary> summaries, const Markup& markup, const TableSpec& spec = {});
 
 /// As the papers lay it out: one column a method, with each published figure in brackets after the measured one.
 /// It has only its header if nothing is published.

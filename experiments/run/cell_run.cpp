@@ -4,6 +4,9 @@
 
 #include <numeric>
 
+#include "core/base/strings.h"
+#include "experiments/run/placing.h"
+
 namespace dyad {
 namespace {
 
@@ -22,9 +25,11 @@ struct Standing {
 std::optional<std::vector<Standing>> try_grid(const Cell& cell, uint64_t seed, const RecordFor& record_for) {
   const std::vector<Settings>& grid = cell.method().grid;
   // Points that can share a fit run one after another.
-  std::multimap<Settings, size_t> order;
-  for (size_t point = 0; point < grid.size(); ++point)
-    order.emplace(trial_of(cell, grid[point], {}, seed).fit_options(), point);
+  std::multimap<std::pair<Settings, Settings>, size_t> order;
+  for (size_t point = 0; point < grid.size(); ++point) {
+    const Trial trial = trial_of(cell, grid[point], {}, seed);
+    order.emplace(std::pair(trial.reader.settings(), trial.fit_options()), point);
+  }
 
   const std::vector<Split> splits = selection_splits(cell, seed);
   std::vector<Standing> standings(grid.size());
@@ -50,6 +55,18 @@ struct Choice {
   std::optional<Record> failure;
 };
 
+/// The options at the end of their own range, past which no grid can go.
+std::vector<std::string> options_at_limit(const Options& options, const Settings& point) {
+  std::vector<std::string> names;
+  for (const auto& [name, text] : point) {
+    if (!options.has(name)) continue;
+    const OptionSpec& spec = options.spec(name);
+    const std::optional<double> value = parse_number<double>(text);
+    if (spec.minimum < spec.maximum && (value == spec.minimum || value == spec.maximum)) names.push_back(name);
+  }
+  return names;
+}
+
 /// Of equal scores, the point that the suite lists first.
 Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& standings) {
   const std::vector<Settings>& grid = cell.method().grid;
@@ -67,27 +84,12 @@ Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& stan
       splits.size() == 1 ? splits[0].describe() : fmt::format("{} folds by seed {}", splits.size(), splits[0].seed);
   const Json chosen = standings[best].failure ? Settings() : grid[best];
   return {grid[best],
-          {{"measure", cell.suite.selection.measure}, {"split", split}, {"chosen", chosen}, {"tried", tried}},
+          {{"measure", cell.suite.selection.measure},
+           {"split", split},
+           {"chosen", chosen},
+           {"at_limit", options_at_limit(cell.method().options, chosen)},
+           {"tried", tried}},
           standings[best].failure};
-}
-
-Record placed(Record record, const Cell& cell, const Json& selection) {
-  record["dataset"] = cell.dataset().name;
-  record["cell"] = {{"suite", cell.suite.name},
-                    {"dataset", cell.dataset().display},
-                    {"dataset_place", cell.dataset_place},
-                    {"synthetic", cell.dataset().synthetic},
-                    {"method", cell.method().display},
-                    {"method_place", cell.method_place}};
-  record["selection"] = selection;
-  record.erase("published");
-  record.erase("sweep");
-  const MethodSpec& method = cell.method();
-  if (method.published.contains(cell.dataset().name)) record["published"] = method.published.at(cell.dataset().name);
-  if (method.sweep)
-    record["sweep"] = {
-        {"series", method.sweep->series}, {"option", method.sweep->option}, {"value", method.sweep->value}};
-  return record;
 }
 
 }  // namespace
@@ -97,27 +99,39 @@ Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint
   return {&method,
           cell.method_version,
           cell.checksums,
-          resolve_reader(cell.dataset(), method),
-          method.options.with(point),
+          resolve_reader(cell.dataset(), method).with(method.terms_at(point)),
+          method.options_at(point),
           split,
           seed,
           method.conditions.threads,
           method.conditions.limits,
-          cell.machine};
+          cell.machine,
+          cell.answers_folder};
 }
 
 Split test_split(const Cell& cell, uint64_t seed) {
-  return {.resplit = cell.suite.resplits ? std::optional(seed) : std::nullopt};
+  Split split{.resplit = cell.suite.resplits ? std::optional(seed) : std::nullopt};
+  if (const auto& thinning = cell.dataset().thinning) split.thin(*thinning, seed);
+  return split;
 }
 
 std::vector<Split> selection_splits(const Cell& cell, uint64_t seed) {
   const Selection& selection = cell.suite.selection;
-  const std::optional<uint64_t> resplit = test_split(cell, seed).resplit;
-  if (cell.dataset().files.contains("heldout") && !resplit) return {{Split::Kind::heldout}};
-  if (selection.folds == 0) return {{Split::Kind::share, selection.heldout_share, 0, 0, seed, resplit}};
+  Split split = test_split(cell, seed);
+  if (cell.dataset().files.contains("heldout") && !split.resplit) {
+    split.kind = Split::Kind::heldout;
+    return {split};
+  }
+  split.seed = seed;
+  if (selection.folds == 0) {
+    split.kind = Split::Kind::share;
+    split.share = selection.heldout_share;
+    return {split};
+  }
+  split.kind = Split::Kind::fold;
+  split.folds = selection.folds;
   std::vector<Split> splits;
-  for (uint32_t fold = 0; fold < selection.folds; ++fold)
-    splits.push_back({Split::Kind::fold, 0, fold, selection.folds, seed, resplit});
+  for (; split.fold < split.folds; ++split.fold) splits.push_back(split);
   return splits;
 }
 
@@ -126,8 +140,9 @@ void run_cell(const Cell& cell, const RecordFor& record_for, const std::function
   const std::vector<uint64_t>& seeds = cell.method().conditions.seeds;
   std::optional<Choice> decided = Choice{cell.method().grid[0], {}, {}};
   for (const uint64_t seed : seeds) {
-    // One split's training rows are another's test rows, so each split chooses for itself.
-    if (cell.method().grid.size() > 1 && !cell.obstacle && (seed == seeds[0] || cell.suite.resplits)) {
+    // A seed with training rows of its own chooses for itself, for another's may be its test rows.
+    const Split split = test_split(cell, seed);
+    if (cell.method().grid.size() > 1 && !cell.obstacle && (seed == seeds[0] || split.resplit || split.thinning)) {
       const auto standings = try_grid(cell, seed, record_for);
       decided = standings ? std::optional(choose(cell, seed, *standings)) : std::nullopt;
     }
@@ -136,7 +151,7 @@ void run_cell(const Cell& cell, const RecordFor& record_for, const std::function
       continue;
     }
     const Choice& choice = *decided;
-    const Trial trial = trial_of(cell, choice.point, test_split(cell, seed), seed);
+    const Trial trial = trial_of(cell, choice.point, split, seed);
     std::optional<Record> record;
     if (cell.obstacle) {
       record = make_record(trial, cell.obstacle->first, cell.obstacle->second);

@@ -20,6 +20,7 @@ struct Cell {
 
   /// As in Trial.
   std::string machine = {};
+  std::filesystem::path answers_folder = {};
 
   const DatasetSpec& dataset() const { return suite.datasets[dataset_place]; }
   const MethodSpec& method() const { return suite.methods[method_place]; }

@@ -7,6 +7,10 @@
 namespace dyad {
 namespace {
 
+/// The display name that the points of a curve or a sweep share.
+const std::string& series_of(const DatasetSpec& dataset) { return dataset.thinning ? dataset.curve : dataset.display; }
+const std::string& series_of(const MethodSpec& method) { return method.sweep ? method.sweep->series : method.display; }
+
 /// Fills in the checksums, or the obstacle.
 void inspect_data(Cell& cell, bool fetch, const Observer& observer) {
   const DatasetSpec& dataset = cell.dataset();
@@ -17,6 +21,9 @@ void inspect_data(Cell& cell, bool fetch, const Observer& observer) {
       return;
     }
     cell.obstacle = {status::no_data, "the data is absent"};
+  } catch (const MissingPackage& error) {
+    observer.warn(error.what());
+    cell.obstacle = {status::no_data, error.what()};
   } catch (const MissingData& error) {
     observer.warn(error.what());
     cell.obstacle = {status::no_data,
@@ -45,7 +52,7 @@ bool CellFilter::add(const Suite& suite, const std::string& name) {
   bool found = false;
   const auto add_matches = [&](const auto& specs, std::set<size_t>& places) {
     for (size_t place = 0; place < specs.size(); ++place) {
-      if (specs[place].name != name && specs[place].display != name) continue;
+      if (specs[place].name != name && specs[place].display != name && series_of(specs[place]) != name) continue;
       places.insert(place);
       found = true;
     }

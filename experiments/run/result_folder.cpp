@@ -1,15 +1,11 @@
 #include "experiments/run/result_folder.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
 #include "experiments/data/sha256.h"
 #include "experiments/file_names.h"
-#include "experiments/process/interrupts.h"
+#include "experiments/process/file_lock.h"
 
 namespace dyad {
 
@@ -38,29 +34,22 @@ ResultFolder::ResultFolder(const fs::path& folder, bool read_only, const Observe
 
 void ResultFolder::lock(const Observer& observer) {
   create_directories(folder_);
-  const std::string path = folder_ / ".lock";
-  lock_ = Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path);
-  if (lock_.number() < 0) fail_system("write", path);
   // Taking turns also keeps two runs from spoiling each other's timings.
-  for (bool told = false; flock(lock_.number(), LOCK_EX | LOCK_NB) != 0; told = true) {
-    if (errno != EWOULDBLOCK) fail_system("lock", path);
-    if (!told) observer.note("waiting for another run on " + folder_.native());
-    throw_if_interrupted();
-    usleep(100'000);
-  }
+  lock_ = open_locked(folder_ / ".lock", [&] { observer.note("waiting for another run on " + folder_.native()); });
 }
 
 const Record* ResultFolder::find(const Trial& trial) const {
+  const bool lacks_answers = !trial.answers_folder.empty() && !exists(answers_file(trial.answers_folder, trial.key()));
   if (const auto made = fresh_.find(trial.key());
       made != fresh_.end() && made->second["limits"] == json_of_limits(trial.limits))
-    return &made->second;
+    return is_ok(made->second) && lacks_answers ? nullptr : &made->second;
   const auto [begin, end] = by_key_.equal_range(trial.key());
   const Record* found = nullptr;
   for (auto entry = begin; entry != end; ++entry) {
     if (!still_holds(entry->second, trial.limits) || (retrying_ && !is_ok(entry->second))) continue;
     if (found == nullptr || (is_ok(entry->second) && !is_ok(*found))) found = &entry->second;
   }
-  return found;
+  return found != nullptr && is_ok(*found) && lacks_answers ? nullptr : found;
 }
 
 void ResultFolder::save(const fs::path& path, const Record& record) {
@@ -80,13 +69,22 @@ void ResultFolder::save_result(const Record& record) {
                         fmt::format("seed-{}.json", record["seed"].dump());
   if (exists(path) && load_record(path)["key"] != record["key"]) retire(path);
   save(path, record);
+  if (const fs::path kept = answers_file(answers_folder(), record["key"]); is_ok(record) && exists(kept)) {
+    create_directories(answers_beside(path).parent_path());
+    write_file_if_changed(answers_beside(path), read_file(kept));
+  }
   suite_of_unsaved_.erase(path);
   std::error_code not_empty;
   if (remove(folder_ / "delivered" / (record["key"].get<std::string>() + ".json")))
     remove(folder_ / "delivered", not_empty);
 }
 
+fs::path ResultFolder::answers_beside(const fs::path& result) const {
+  return answers_folder() / result.lexically_relative(folder_ / "records").replace_extension(".csv");
+}
+
 void ResultFolder::retire(const fs::path& path) {
+  remove(answers_beside(path));
   create_directories(folder_ / "superseded");
   rename(path, folder_ / "superseded" / (sha256_of_file(path).substr(0, 24) + ".json"));
 }

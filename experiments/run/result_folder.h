@@ -14,12 +14,13 @@ namespace dyad {
 ///   selection/   the trials on held-out rows
 ///   delivered/   test results on their way to records/
 ///   superseded/  test results that the suite no longer asks for; they return if it does again
+///   answers/     on request, each trial's answers by its key, and those of the test results by name too
 class ResultFolder {
  public:
   /// Unless `read_only`, it waits until no other run has the folder, and then keeps others out.
   ResultFolder(const std::filesystem::path& folder, bool read_only, const Observer& observer);
 
-  /// The trial's record, if there is one that still holds.
+  /// The trial's record, if there is one that still holds, and its answers are there if it wants them.
   const Record* find(const Trial& trial) const;
 
   /// Saves a record that has just been made. From now on find() gives it, whatever else holds.
@@ -31,11 +32,13 @@ class ResultFolder {
   /// While retrying, find() overlooks failures.
   void set_retrying(bool retrying) { retrying_ = retrying; }
 
+  std::filesystem::path answers_folder() const { return folder_ / "answers"; }
   std::filesystem::path slurm_folder() const { return folder_ / "slurm"; }
   std::filesystem::path work_folder() const { return folder_ / ".work"; }
 
  private:
   void lock(const Observer& observer);
+  std::filesystem::path answers_beside(const std::filesystem::path& result) const;
   void retire(const std::filesystem::path& path);
   void save(const std::filesystem::path& path, const Record& record);
 

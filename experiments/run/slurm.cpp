@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include <cmath>
+#include <cstdlib>
 #include <random>
 #include <set>
 
@@ -10,6 +10,7 @@
 #include "core/storage/atomic_file.h"
 #include "experiments/process/interrupts.h"
 #include "experiments/process/temporary_folder.h"
+#include "experiments/run/slurm_limits.h"
 #include "experiments/run/slurm_task.h"
 
 namespace dyad {
@@ -22,20 +23,17 @@ using Words = std::vector<std::string>;
 constexpr size_t largest_array = 1000;
 constexpr int most_losses = 3;
 
-/// Somewhat more than the suite's limits, so that the harness's own come first, and converting the data has room.
-Words resources_for(const Task& task) {
-  const Trial& trial = task.trials[0];
-  Words flags = {fmt::format("--cpus-per-task={}", trial.threads)};
-  const double steps = 1 + static_cast<double>(task.trials.size());
-  if (trial.limits.seconds > 0)
-    flags.push_back(fmt::format("--time={:.0f}", std::ceil(steps * trial.limits.seconds / 60) + 10));
-  uint64_t data = 0;
-  for (const auto& part : task.cell->dataset().files)
-    data += is_regular_file(part.second.path) ? file_size(part.second.path) : 0;
-  if (trial.limits.memory_bytes > 0)
-    flags.push_back(fmt::format("--mem={}M", ((trial.limits.memory_bytes + 4 * data) >> 20) + 512));
-  return flags;
+/// Variables such as SQUEUE_PARTITION and SQUEUE_STATES would hide live jobs.
+void forget_squeue_filters() {
+  Words names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    std::string_view assignment = *entry;
+    if (assignment.starts_with("SQUEUE_")) names.emplace_back(take_until(assignment, '='));
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
 }
+
+std::string content_if_any(const fs::path& path) { return exists(path) ? read_file(path) : ""; }
 
 std::string shell_word(const std::string& word) { return fmt::format("'{}'", replace_all(word, "'", "'\\''")); }
 
@@ -48,6 +46,7 @@ Slurm::Slurm(SlurmOptions options, fs::path folder, fs::path suite, fs::path dya
       dyad_program_(std::move(dyad_program)),
       observer_(observer) {
   create_directories(folder_);
+  forget_squeue_filters();
 }
 
 // Returns the cause if it fails.
@@ -82,33 +81,61 @@ void Slurm::submit_array(std::span<const Task* const> tasks, const Words& resour
   write_file(batch / "job",
              fmt::format("#!/bin/sh\ncd {}\nexec {} {} {} \"$SLURM_ARRAY_TASK_ID\"\n", shell_word(fs::current_path()),
                          shell_word(dyad_program_), task_command, shell_word(batch)));
-  Words command = {"sbatch",
-                   "--parsable",
-                   "--job-name=" + name,
-                   fmt::format("--array=0-{}", tasks.size() - 1),
-                   "--ntasks=1",
-                   "--output=" + replace_all(batch.native(), "%", "%%") + "/%a.log"};
+  // Of a flag given twice the last counts, so those that the harness relies on come last.
+  Words command = {"sbatch"};
   if (!options_.partition.empty()) command.push_back("--partition=" + options_.partition);
   if (!options_.account.empty()) command.push_back("--account=" + options_.account);
   command.insert(command.end(), resources.begin(), resources.end());
-  command.push_back(batch / "job");
-  std::string job;
-  if (const auto failure = call(command, job)) throw Error(*failure);
+  command.insert(command.end(), options_.sbatch_arguments.begin(), options_.sbatch_arguments.end());
+  command.insert(command.end(),
+                 {"--parsable", "--job-name=" + name, fmt::format("--array=0-{}", tasks.size() - 1), "--ntasks=1",
+                  "--output=" + replace_all(batch.native(), "%", "%%") + "/%a.log", batch / "job"});
+  if (const char* clusters = std::getenv("SBATCH_CLUSTERS")) write_file(batch / "clusters", clusters);
+  std::string said;
+  if (const auto failure = call(command, said)) {
+    // The array may be there all the same, but not on a cluster that does not answer to this name.
+    remove(batch / "clusters");
+    throw Error(*failure);
+  }
+  // After any warnings it prints the job's number, and ";cluster" if one was chosen.
+  std::string_view cluster = std::string_view(said).substr(said.rfind('\n') + 1);
+  const std::string_view job = take_until(cluster, ';');
+  if (!cluster.empty()) write_file(batch / "clusters", cluster);
   observer_.note(
       fmt::format("submitted {} as job {}; they go on if this run is stopped", count_of(tasks.size(), "task"), job));
 }
 
+bool Slurm::follow(const fs::path& batch, const std::string& jobs, std::set<std::string>& reasons) const {
+  bool is_alive = false;
+  for (const std::string& line : split(jobs, '\n')) {
+    if (line.find(batch.filename()) == std::string::npos) continue;
+    is_alive = true;
+    Words fields = split(line, '|');
+    fields.resize(4);
+    const std::string& state = fields[1];
+    const std::string& time_limit = fields[2];
+    const std::string& reason = fields[3];
+    write_file_if_changed(batch / "time_limit", time_limit);
+    if (state == "PENDING" && reason != "None" && reasons.insert(reason).second)
+      observer_.note(fmt::format("waiting in Slurm's queue: {} (each job's time limit is {})", reason, time_limit));
+  }
+  return is_alive;
+}
+
 void Slurm::wait_for(const fs::path& batch, const std::function<void()>& meanwhile) const {
-  const std::string name = batch.filename();
+  Words command = {"squeue", "--all", "--noheader", "--name=" + batch.filename().native(), "--format=%j|%T|%l|%r"};
+  if (const std::string clusters = content_if_any(batch / "clusters"); !clusters.empty())
+    command.push_back("--clusters=" + clusters);
+  std::set<std::string> reasons;
   int failures = 0;
   // Asking less and less often spares the controller.
   for (int pause = 5;; pause = std::min(pause + 2, 300)) {
     std::string jobs;
-    const auto failure = call({"squeue", "--all", "--noheader", "--name=" + name, "--format=%j"}, jobs);
+    const auto failure = call(command, jobs);
     failures = failure ? failures + 1 : 0;
     if (failures == 10) throw Error(*failure);
     meanwhile();
-    if (!failure && jobs.find(name) == std::string::npos) return;
+    if (!failure && !follow(batch, jobs, reasons)) return;
     for (int tenth = 0; tenth < pause; ++tenth) {
       usleep(100'000);
       throw_if_interrupted();
@@ -116,13 +143,9 @@ void Slurm::wait_for(const fs::path& batch, const std::function<void()>& meanwhi
   }
 }
 
-// Slurm writes why it ended a job into the job's log, which outlasts the controller's memory and needs no accounting.
-std::optional<Record> Slurm::explain_loss(const Trial& trial, const fs::path& log) {
-  const std::string said = exists(log) ? read_file(log) : "";
-  const auto says = [&](std::string_view words) { return ascii_lower(said).find(words) != std::string::npos; };
-  if (says("due to time limit")) return make_record(trial, status::over_time, "Slurm ended it at its time limit");
-  if (says("oom-kill") || says("oom_kill") || says("exceeded job memory limit") || says("exceeded memory limit"))
-    return make_record(trial, status::over_memory, "Slurm ended it at its memory limit");
+std::optional<Record> Slurm::explain_loss(const Trial& trial, const fs::path& batch, size_t task) {
+  const std::string said = content_if_any(batch / fmt::format("{}.log", task));
+  if (auto failure = limit_met(trial, said, content_if_any(batch / "time_limit"))) return failure;
   if (++losses_[trial.key()] < most_losses) return std::nullopt;
   const std::string_view text = trim(said);
   const size_t ours = text.rfind("dyad: ");
@@ -155,7 +178,7 @@ void Slurm::collect(const std::vector<Task>& pending, const Deliver& deliver) {
                                      [&](const Json& trial) { return !delivered.contains(trial["key"]); });
       if (lost == trials.end() || !wanted.contains((*lost)["key"])) continue;
       const auto& [trial, name] = wanted[(*lost)["key"]];
-      const std::optional<Record> failure = explain_loss(*trial, batch / fmt::format("{}.log", number));
+      const std::optional<Record> failure = explain_loss(*trial, batch, number);
       if (failure) deliver(*failure, name);
       if (!failure) observer_.warn(name + ": its job ended without a result, and is sent again");
     }

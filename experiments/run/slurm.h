@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "experiments/run/tasks.h"
 
 namespace dyad {
@@ -8,6 +10,8 @@ struct SlurmOptions {
   /// Empty for the cluster's default.
   std::string partition;
   std::string account;
+  /// More flags for sbatch. They override what the suite's limits ask for.
+  std::vector<std::string> sbatch_arguments = {};
 };
 
 /// Runs tasks as Slurm job arrays. All its state is in a folder, so that a later run can take up the jobs of this one.
@@ -26,8 +30,10 @@ class Slurm {
  private:
   std::optional<std::string> call(const std::vector<std::string>& command, std::string& output) const;
   void submit_array(std::span<const Task* const> tasks, const std::vector<std::string>& resources);
+  /// Whether squeue's lines show a job of the array. It tells of each new reason for waiting.
+  bool follow(const std::filesystem::path& batch, const std::string& jobs, std::set<std::string>& reasons) const;
   void wait_for(const std::filesystem::path& batch, const std::function<void()>& meanwhile) const;
-  std::optional<Record> explain_loss(const Trial& trial, const std::filesystem::path& log);
+  std::optional<Record> explain_loss(const Trial& trial, const std::filesystem::path& batch, size_t task);
 
   SlurmOptions options_;
   std::filesystem::path folder_;

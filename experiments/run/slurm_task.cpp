@@ -2,6 +2,7 @@
 
 #include "core/storage/atomic_file.h"
 #include "experiments/data/obtain.h"
+#include "experiments/run/slurm_limits.h"
 #include "experiments/run/trial_runner.h"
 #include "experiments/trial/provenance.h"
 
@@ -10,22 +11,26 @@ namespace dyad {
 Json describe_task(const Task& task, const std::filesystem::path& suite) {
   Json trials = Json::array();
   for (const Trial& trial : task.trials)
-    trials.push_back({{"key", trial.key()}, {"options", trial.options.settings()}});
+    trials.push_back(
+        {{"key", trial.key()}, {"options", trial.options.settings()}, {"reader", trial.reader.settings()}});
   const Trial& first = task.trials[0];
-  return {{"suite", absolute(suite)}, {"dataset", task.cell->dataset_place}, {"method", task.cell->method_place},
-          {"machine", first.machine}, {"split", first.split.describe()},     {"seed", first.seed},
-          {"trials", trials}};
+  return {{"suite", absolute(suite)},          {"dataset", task.cell->dataset_place},
+          {"method", task.cell->method_place}, {"machine", first.machine},
+          {"split", first.split.describe()},   {"seed", first.seed},
+          {"answers", first.answers_folder},   {"trials", trials}};
 }
 
 void run_task(const std::filesystem::path& batch, size_t number, const std::filesystem::path& dyad_program,
               const Observer& observer) {
+  const std::string grant = memory_grant();
+  if (!grant.empty()) observer.note(grant);
   const Json task = Json::parse(read_file(batch / "tasks.json")).at(number);
   const Suite suite = load_suite(task["suite"]);
   const auto require_unchanged = [](bool is_unchanged) {
     if (!is_unchanged) fail("this node's suite, data or program is not the submitter's");
   };
   require_unchanged(task["dataset"] < suite.datasets.size() && task["method"] < suite.methods.size());
-  Cell cell{suite, task["dataset"], task["method"], {}, {}, {}, task["machine"]};
+  Cell cell{suite, task["dataset"], task["method"], {}, {}, {}, task["machine"], task.value("answers", "")};
   cell.checksums = checksums_of(cell.dataset());
   cell.method_version = method_version(cell.method(), dyad_program).value_or("");
   std::vector<Split> splits = selection_splits(cell, task["seed"]);
@@ -38,10 +43,17 @@ void run_task(const std::filesystem::path& batch, size_t number, const std::file
   const TemporaryFolder scratch;
   TrialRunner runner({dyad_program, {}}, scratch.path(), observer);
   for (const Json& entry : task["trials"]) {
-    const Trial trial = trial_of(cell, entry["options"], *split, task["seed"]);
+    Trial trial = trial_of(cell, entry["options"], *split, task["seed"]);
+    trial.reader = trial.reader.with(entry.value("reader", Settings()));
     require_unchanged(trial.key() == entry["key"]);
     const std::filesystem::path path = batch / "records" / (trial.key() + ".json");
-    if (!exists(path)) write_file(path, json_text(runner.run(cell, trial)));
+    if (exists(path)) continue;
+    Record record = runner.run(cell, trial);
+    // Under control groups the kernel kills the largest process, and the job goes on.
+    const std::string reason = record["reason"];
+    if (!grant.empty() && reason.find("died of signal 9 ") != std::string::npos)
+      record["reason"] = fmt::format("{}; {}", reason, grant);
+    write_file(path, json_text(record));
   }
 }
 

@@ -22,11 +22,16 @@ fs::path folder_for(const RunRequest& request, const Suite& suite) {
   return request.out.empty() ? "out/" + (is_plain ? suite.name : file_name_for(suite.name)) : request.out;
 }
 
-std::vector<Cell> cells_for(const RunRequest& request, const Suite& suite, const CellFilter& filter, bool fetch,
-                            const Observer& observer) {
+std::vector<Cell> cells_for(const RunRequest& request, const Suite& suite, const CellFilter& filter,
+                            const ResultFolder& results, bool fetch, const Observer& observer) {
   std::vector<Cell> cells = make_cells(suite, filter, request.dyad_program, fetch, observer);
-  // The submitter cannot know which processor a job will get.
-  for (Cell& cell : cells) cell.machine = request.slurm ? "Slurm partition " + request.slurm->partition : "";
+  for (Cell& cell : cells) {
+    // The submitter cannot know which processor a job will get.
+    cell.machine = request.slurm ? "Slurm partition " + request.slurm->partition : "";
+    // A cell that is not to run keeps its record, with or without answers.
+    if (filter.keeps(cell) && (request.keeps_answers || cell.method().conditions.keeps_answers))
+      cell.answers_folder = results.answers_folder();
+  }
   return cells;
 }
 
@@ -123,7 +128,7 @@ RunResult run_suite(const RunRequest& request, const Observer& observer) {
   const CellFilter filter(suite, request.only);
   RunResult result{folder_for(request, suite), {}};
   ResultFolder results(result.folder, false, observer);
-  const std::vector<Cell> cells = cells_for(request, suite, filter, true, observer);
+  const std::vector<Cell> cells = cells_for(request, suite, filter, results, true, observer);
   write_file_if_changed(result.folder / suite_pointer, fs::absolute(request.suite).native());
 
   size_t pending = 0;
@@ -165,7 +170,7 @@ std::vector<std::string> list_trials(const RunRequest& request, const Observer& 
   ResultFolder results(folder_for(request, suite), true, observer);
   results.set_retrying(request.retry_failures);
   std::vector<std::string> lines;
-  for (Cell& cell : cells_for(request, suite, filter, false, observer)) {
+  for (Cell& cell : cells_for(request, suite, filter, results, false, observer)) {
     if (!filter.keeps(cell)) continue;
     const std::string state = cell.obstacle ? replace_all(cell.obstacle->first, "_", " ") : "to run";
     cell.obstacle.reset();

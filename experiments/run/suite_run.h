@@ -19,6 +19,8 @@ struct RunRequest {
   /// Trials at a time on this machine.
   uint64_t jobs = 1;
   std::optional<SlurmOptions> slurm = {};
+  /// For every method, whatever the suite says.
+  bool keeps_answers = false;
 };
 
 struct RunResult {

@@ -5,8 +5,8 @@
 namespace dyad {
 
 std::string fit_name(const Cell& cell, const Trial& trial) {
-  return fmt::format("{} {} {} {} {}", cell.dataset_place, cell.method_place, trial.split.describe(), trial.seed,
-                     describe(trial.fit_options()));
+  return fmt::format("{} {} {} {} {} {}", cell.dataset_place, cell.method_place, trial.split.describe(), trial.seed,
+                     describe(trial.fit_options()), describe(trial.reader.settings()));
 }
 
 Record TrialRunner::run(const Cell& cell, const Trial& trial) {

@@ -13,13 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Settings settings_of(const Json& object) {
-  Settings settings;
-  for (const auto& item : object.items())
-    settings[item.key()] = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
-  return settings;
-}
-
 DatasetSpec dataset_of(const Record& record, const Suite& suite) {
   const auto found = std::find_if(suite.datasets.begin(), suite.datasets.end(),
                                   [&](const DatasetSpec& each) { return each.display == record["cell"]["dataset"]; });
@@ -35,23 +28,33 @@ MethodSpec method_of(const Record& record, const Suite& suite) {
   return known_method(record["method"]);
 }
 
+Split split_of(const Record& record) {
+  const uint64_t seed = record["seed"];
+  Split split;
+  if (record.value("split", "").starts_with("test, split again")) split.resplit = seed;
+  if (record.contains("curve")) {
+    const Json& curve = record["curve"];
+    split.thin({curve["by"] == "train_share" ? Thinning::By::share : Thinning::By::rows_per_class, curve["value"]},
+               seed);
+  }
+  return split;
+}
+
 Record run_again(const Record& record, const Suite& suite, const Executor& executor, const Observer& observer) {
   const DatasetSpec dataset = dataset_of(record, suite);
   const MethodSpec method = method_of(record, suite);
   obtain(dataset, observer);
   const auto version = method_version(method, executor.dyad_program);
   if (!version) fail("it is not installed");
-  const Trial trial{
-      &method,
-      *version,
-      checksums_of(dataset),
-      reader_options().with(dataset.reader),
-      method.options.with(settings_of(record["options"])),
-      {.resplit = record.value("split", "test") == "test" ? std::nullopt
-                                                          : std::optional<uint64_t>(record["seed"].get<uint64_t>())},
-      record["seed"],
-      record["threads"],
-      {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
+  const Trial trial{&method,
+                    *version,
+                    checksums_of(dataset),
+                    reader_options().with(dataset.reader),
+                    method.options.with_stored(settings_of(record["options"])),
+                    split_of(record),
+                    record["seed"],
+                    record["threads"],
+                    {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

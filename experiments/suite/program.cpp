@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "experiments/suite/grid.h"
 
 namespace dyad {
 namespace {
@@ -24,12 +25,14 @@ std::vector<const TomlNode*> option_nodes(const TomlNode& method) {
   std::vector<const TomlNode*> nodes;
   for (const char* key : {"options", "grid", "sweep"}) {
     if (method.find(key) == nullptr) continue;
-    for (const TomlNode& node : method.at(key).table()) nodes.push_back(&node);
+    for (const TomlNode* table : grid_tables(method.at(key))) {
+      for (const TomlNode& node : table->table()) nodes.push_back(&node);
+    }
   }
   return nodes;
 }
 
-bool mentions(const Words& command, const std::string& name) {
+bool has_placeholder(const Words& command, const std::string& name) {
   return join(command, " ").find("{" + name + "}") != std::string::npos;
 }
 
@@ -38,6 +41,7 @@ Words parse_command(const TomlNode& method, const std::string& key, Words placeh
   if (node.kind == TomlNode::Kind::text)
     node.fail(fmt::format("'{}' must be a list of arguments; no shell is used", key));
   for (const TomlNode* option : option_nodes(method)) placeholders.push_back(option->key);
+  placeholders.push_back(memory_placeholder);
   Words command = node.texts();
   node.check([&] { fill_placeholders(command, blank_values(placeholders)); });
   return command;
@@ -78,21 +82,33 @@ Program Program::parse(const TomlNode& method, const std::filesystem::path& fold
   } else {
     program.version = version.spelling();
   }
+  if (const TomlNode* sources = method.find("sources")) {
+    for (const TomlNode& source : sources->list()) {
+      std::error_code absent;
+      if (!exists(program.sources.emplace_back(folder / source.text()), absent))
+        source.fail(fmt::format("there is no source {}", excerpt(source.text())));
+    }
+  }
   program.folder = folder;
   return program;
 }
 
-std::vector<OptionSpec> Program::option_specs(const TomlNode& method) const {
+bool Program::mentions(const std::string& placeholder) const {
+  return has_placeholder(train, placeholder) || has_placeholder(predict, placeholder);
+}
+
+std::vector<OptionSpec> Program::option_specs(const TomlNode& method, bool has_term_sets) const {
   std::vector<OptionSpec> specs;
   for (const TomlNode* node : option_nodes(method)) {
     if (blank_values({"train", "test", "predictions"}).contains(node->key)) {
       node->fail(fmt::format("the harness fills {{{}}} itself; give the option another name", node->key));
     }
-    if (!mentions(train, node->key) && !mentions(predict, node->key)) {
+    if (!mentions(node->key)) {
+      if (has_term_sets && node->key == terms_key && input != "text") continue;
       node->fail(fmt::format("neither command has the placeholder {{{}}}", node->key));
     }
     const OptionSpec spec = OptionSpec::text(node->key, "");
-    specs.push_back(mentions(train, node->key) ? spec : spec.at_prediction());
+    specs.push_back(has_placeholder(train, node->key) ? spec : spec.at_prediction());
   }
   return specs;
 }

@@ -9,6 +9,9 @@
 
 namespace dyad {
 
+/// The suite's memory limit, or 0. A program's own option of this name comes first.
+inline const std::string memory_placeholder = "memory_bytes";
+
 /// Any program, as a method. docs/own-methods.md describes the protocol.
 struct Program {
   std::vector<std::string> train;
@@ -18,16 +21,21 @@ struct Program {
   /// One or the other.
   std::string version;
   std::vector<std::string> version_command;
+  /// Files and folders that its version depends on, beside those that the commands name.
+  std::vector<std::filesystem::path> sources;
   /// Where its commands run.
   std::filesystem::path folder;
 
-  static std::vector<std::string> keys() { return {"train", "predict", "input", "version"}; }
+  static std::vector<std::string> keys() { return {"train", "predict", "input", "version", "sources"}; }
 
   /// Reads those keys of a [[method]]. Its options are those that the table's `options` and `grid` name.
   static Program parse(const TomlNode& method, const std::filesystem::path& folder);
 
-  /// An option that the train command does not mention acts at prediction.
-  std::vector<OptionSpec> option_specs(const TomlNode& method) const;
+  /// An option that the train command does not mention acts at prediction. In a suite that has named sets of terms, a
+  /// key `terms` that neither command mentions is no option.
+  std::vector<OptionSpec> option_specs(const TomlNode& method, bool has_term_sets = false) const;
+
+  bool mentions(const std::string& placeholder) const;
 };
 
 /// Replaces each {name}; "{{" and "}}" are plain braces. An unknown name throws.

@@ -8,8 +8,10 @@
 #include "core/base/memory.h"
 #include "core/base/strings.h"
 #include "core/input/read_options.h"
-#include "experiments/data/catalogue.h"
+#include "experiments/suite/dataset_entries.h"
+#include "experiments/suite/grid.h"
 #include "experiments/suite/peers.h"
+#include "experiments/suite/table_spec.h"
 
 namespace dyad {
 namespace {
@@ -18,7 +20,7 @@ namespace fs = std::filesystem;
 using Keys = std::vector<std::string>;
 
 Keys with_conditions(Keys keys) {
-  keys.insert(keys.end(), {"seeds", "threads", "time_limit", "memory_limit"});
+  keys.insert(keys.end(), {"seeds", "threads", "time_limit", "memory_limit", "keep_answers"});
   return keys;
 }
 
@@ -49,6 +51,7 @@ Conditions parse_conditions(const TomlNode& node, Conditions conditions) {
     if (conditions.limits.memory_bytes < (1 << 20))
       limit->fail("'memory_limit' is under 1M; give a unit, as in \"8G\"");
   }
+  if (const TomlNode* keep = node.find("keep_answers")) conditions.keeps_answers = keep->flag();
   return conditions;
 }
 
@@ -56,8 +59,8 @@ Selection parse_selection(const TomlNode& root) {
   Selection selection;
   if (const TomlNode* measure = root.find("select_on")) {
     selection.measure = measure->text();
-    const Keys measures = {"accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy"};
-    measure->check([&] { OptionSpec::choice("select_on", measures, "").parse(selection.measure); });
+    const OptionSpec spec = OptionSpec::choice("select_on", quality_measures(), "");
+    measure->check([&] { selection.measure = to_string(spec.parse(selection.measure)); });
   }
   if (const TomlNode* folds = root.find("folds")) selection.folds = folds->integer(2, 100);
   if (const TomlNode* share = root.find("heldout_share")) {
@@ -67,48 +70,23 @@ Selection parse_selection(const TomlNode& root) {
   return selection;
 }
 
-DatasetSpec parse_dataset(const TomlNode& node, const fs::path& folder) {
-  node.allow_only({"name", "display", "train", "heldout", "test", "reader", "synthetic"});
-  DatasetSpec dataset;
-  dataset.name = node.at("name").text();
-  if (node.find("train") == nullptr && node.find("test") == nullptr && node.find("heldout") == nullptr) {
-    node.at("name").check([&] { dataset = find_in_catalogue(dataset.name); });
-  } else {
-    for (const std::string part : {"train", "heldout", "test"}) {
-      if (part != "heldout" || node.find(part) != nullptr)
-        dataset.files[part] = {(folder / node.at(part).text()).lexically_normal()};
-    }
-    if (dataset.files.contains("heldout") && dataset.files["heldout"].path == dataset.files["test"].path) {
-      node.at("heldout").fail("the held-out rows must not be the test rows");
-    }
+Json parse_tables(const TomlNode& root, const Selection& selection) {
+  Json tables = Json::object();
+  if (selection.measure != TableSpec().compare_on) tables["compare_on"] = selection.measure;
+  for (const std::string key : {"columns", "compare_on", "print"}) {
+    const TomlNode* node = root.find(key);
+    if (node == nullptr) continue;
+    tables[key] = key == "compare_on" ? Json(node->text()) : Json(node->texts());
+    node->check([&] { TableSpec().change(tables); });
   }
-  dataset.display = node.text_or("display", dataset.name);
-  if (const TomlNode* synthetic = node.find("synthetic")) dataset.synthetic = synthetic->flag() || dataset.synthetic;
-  if (const TomlNode* reader = node.find("reader")) {
-    for (const auto& [key, value] : reader->settings(reader_options())) dataset.reader[key] = value;
-  }
-  return dataset;
+  return tables;
 }
 
-std::vector<Settings> parse_grid(const TomlNode& grid, const Options& options, const Settings& fixed) {
-  std::vector<Settings> points = {{}};
-  for (const TomlNode& axis : grid.table()) {
-    if (fixed.contains(axis.key)) axis.fail(fmt::format("'{}' is both in 'options' and in 'grid'", axis.key));
-    if (points.size() * axis.list().size() > most_grid_points) {
-      axis.fail(fmt::format("the grid has more than {}", count_of(most_grid_points, "point")));
-    }
-    std::vector<Settings> wider;
-    for (Settings point : points) {
-      for (const std::string& value : axis.texts()) {
-        axis.check([&] { point[axis.key] = to_string(options.spec(axis.key).parse(value)); });
-        wider.push_back(point);
-      }
-    }
-    if (std::set(wider.begin(), wider.end()).size() < wider.size())
-      axis.fail(fmt::format("'{}' has a value twice", axis.key));
-    points = std::move(wider);
-  }
-  return points;
+std::map<std::string, Settings> parse_term_sets(const TomlNode* node) {
+  std::map<std::string, Settings> sets;
+  if (node == nullptr) return sets;
+  for (const TomlNode& set : node->table()) sets[set.key] = set.settings(Options(term_option_specs()));
+  return sets;
 }
 
 void require_dataset(const Suite& suite, const std::string& name, const TomlNode& place) {
@@ -118,37 +96,51 @@ void require_dataset(const Suite& suite, const std::string& name, const TomlNode
 }
 
 std::map<std::string, Settings> parse_published(const TomlNode& node, const Suite& suite) {
+  Keys names;
+  for (const Column& column : figure_columns()) names.emplace_back(column.figure);
   std::map<std::string, Settings> published;
   for (const TomlNode& figures : node.table()) {
     require_dataset(suite, figures.key, figures);
-    figures.allow_only({"train_seconds", "predict_seconds", "total_seconds", "peak_bytes", "accuracy", "macro_f1",
-                        "macro_f1_harmonic"});
+    figures.allow_only(names);
     for (const TomlNode& figure : figures.table()) published[figures.key][figure.key] = figure.spelling();
   }
   return published;
 }
 
-/// The method once for each value of each option of its `sweep`, or else just once.
-std::vector<MethodSpec> swept(const MethodSpec& method, const TomlNode* sweep) {
-  if (sweep == nullptr) return {method};
-  std::vector<MethodSpec> rows;
-  for (const TomlNode& axis : sweep->table()) {
-    if (method.grid[0].contains(axis.key)) axis.fail(fmt::format("'{}' is both in 'sweep' and in 'grid'", axis.key));
-    for (const TomlNode& value : axis.list()) {
-      if (rows.size() == most_grid_points)
-        axis.fail(fmt::format("the sweep has more than {}", count_of(most_grid_points, "point")));
-      MethodSpec& row = rows.emplace_back(method);
-      row.sweep = {method.display, axis.key, value.real(-1e15, 1e15)};
-      row.display += fmt::format(" {}={}", axis.key, value.spelling());
-      axis.check([&] { row.options = method.options.with({{axis.key, value.spelling()}}); });
-    }
-  }
-  return rows;
+PublishedRival parse_published_rival(const TomlNode& node, const Suite& suite) {
+  node.allow_only({"name", "latex", "source", "figures"});
+  return {node.at("name").text(), node.text_or("latex", ""), node.at("source").text(),
+          parse_published(node.at("figures"), suite)};
 }
 
-MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Conditions& conditions,
-                        const fs::path& folder) {
-  Keys keys = with_conditions({"name", "display", "options", "grid", "reader", "datasets", "sweep", "published"});
+/// Empty for all.
+Keys parse_own_datasets(const TomlNode& node, const Suite& suite) {
+  const TomlNode* only = node.find("datasets");
+  const TomlNode* except = node.find("except");
+  if (only == nullptr && except == nullptr) return {};
+  if (only != nullptr && except != nullptr) except->fail("give 'datasets' or 'except', not both");
+  const TomlNode& given = only != nullptr ? *only : *except;
+  Keys names = given.texts();
+  for (const std::string& name : names) require_dataset(suite, name, given);
+  if (only != nullptr) return names;
+  Keys others;
+  for (const DatasetSpec& dataset : suite.datasets) {
+    if (std::find(names.begin(), names.end(), dataset.name) == names.end()) others.push_back(dataset.name);
+  }
+  if (others.empty()) given.fail("'except' leaves no data set");
+  return others;
+}
+
+/// What the top of a suite gives to each of its methods.
+struct Shared {
+  Conditions conditions;
+  std::map<std::string, Settings> term_sets;
+  fs::path folder;
+};
+
+MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Shared& shared) {
+  Keys keys = with_conditions(
+      {"name", "display", "latex", "options", "grid", "reader", "datasets", "except", "sweep", "published"});
   const Keys program_keys = Program::keys();
   keys.insert(keys.end(), program_keys.begin(), program_keys.end());
   node.allow_only(keys);
@@ -157,21 +149,21 @@ MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Conditio
   method.name = node.at("name").text();
   if (std::any_of(program_keys.begin(), program_keys.end(),
                   [&](const auto& key) { return node.find(key) != nullptr; })) {
-    method.program = Program::parse(node, folder);
-    method.options = Options(method.program->option_specs(node));
+    method.program = Program::parse(node, shared.folder);
+    method.options = Options(method.program->option_specs(node, !shared.term_sets.empty()));
   } else {
     node.at("name").check([&] { method = known_method(method.name); });
   }
   method.display = node.text_or("display", method.name);
+  method.latex = node.text_or("latex", "");
+  if (!method.options.has(terms_key)) method.term_sets = shared.term_sets;
   const Settings fixed = node.find("options") == nullptr ? Settings() : node.at("options").settings(method.options);
   method.options = method.options.with(fixed);
-  if (const TomlNode* grid = node.find("grid")) method.grid = parse_grid(*grid, method.options, fixed);
+  if (const TomlNode* grid = node.find("grid")) method.grid = parse_grid(*grid, method, fixed);
   if (const TomlNode* reader = node.find("reader")) method.reader = reader->settings(Options(term_option_specs()));
-  if (const TomlNode* datasets = node.find("datasets")) {
-    for (const std::string& name : method.datasets = datasets->texts()) require_dataset(suite, name, *datasets);
-  }
+  method.datasets = parse_own_datasets(node, suite);
   if (const TomlNode* published = node.find("published")) method.published = parse_published(*published, suite);
-  method.conditions = parse_conditions(node, conditions);
+  method.conditions = parse_conditions(node, shared.conditions);
   return method;
 }
 
@@ -182,6 +174,15 @@ bool share_a_dataset(const MethodSpec& a, const MethodSpec& b) {
 }
 
 }  // namespace
+
+Options MethodSpec::options_at(Settings point) const {
+  if (!term_sets.empty()) point.erase(terms_key);
+  return options.with(point);
+}
+
+Settings MethodSpec::terms_at(const Settings& point) const {
+  return term_sets.empty() || !point.contains(terms_key) ? Settings() : term_sets.at(point.at(terms_key));
+}
 
 MethodSpec known_method(const std::string& name) {
   Keys names;
@@ -203,21 +204,27 @@ MethodSpec known_method(const std::string& name) {
 
 Suite load_suite(const std::string& path) {
   const TomlNode root = TomlNode::read(path);
-  root.allow_only(with_conditions({"name", "select_on", "heldout_share", "folds", "resplit", "dataset", "method"}));
-  const fs::path folder = fs::absolute(path).parent_path();
+  root.allow_only(with_conditions({"name", "select_on", "heldout_share", "folds", "resplit", "columns", "compare_on",
+                                   "print", "terms", "dataset", "method", "published"}));
   Suite suite{root.text_or("name", fs::path(path).stem()), {}, {}, parse_selection(root)};
   if (const TomlNode* resplit = root.find("resplit")) suite.resplits = resplit->flag();
-  const Conditions conditions = parse_conditions(root, {});
+  suite.tables = parse_tables(root, suite.selection);
+  const Shared shared{parse_conditions(root, {}), parse_term_sets(root.find("terms")),
+                      fs::absolute(path).parent_path()};
   for (const TomlNode& node : root.at("dataset").list()) {
-    DatasetSpec dataset = parse_dataset(node, folder);
-    for (const DatasetSpec& other : suite.datasets) {
-      if (other.display == dataset.display)
-        node.fail(fmt::format("two data sets are called '{}'; give one a 'display' name", other.display));
+    for (DatasetSpec& dataset : parse_datasets(node, shared.folder)) {
+      for (const DatasetSpec& other : suite.datasets) {
+        if (other.display == dataset.display)
+          node.fail(fmt::format("two data sets are called '{}'; give one a 'display' name", other.display));
+      }
+      suite.datasets.push_back(std::move(dataset));
     }
-    suite.datasets.push_back(std::move(dataset));
+  }
+  if (const TomlNode* rivals = root.find("published")) {
+    for (const TomlNode& node : rivals->list()) suite.published_rivals.push_back(parse_published_rival(node, suite));
   }
   for (const TomlNode& node : root.at("method").list()) {
-    for (MethodSpec& method : swept(parse_method(node, suite, conditions, folder), node.find("sweep"))) {
+    for (MethodSpec& method : swept(parse_method(node, suite, shared), node.find("sweep"))) {
       for (const MethodSpec& other : suite.methods) {
         if (other.display == method.display && share_a_dataset(other, method)) {
           node.fail(fmt::format("two methods are called '{}'; give one a 'display' name", other.display));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "experiments/data/dataset_spec.h"
+#include "experiments/json.h"
 #include "experiments/process/process.h"
 #include "experiments/suite/program.h"
 
@@ -17,6 +18,7 @@ struct Conditions {
   std::vector<uint64_t> seeds = {1};
   uint64_t threads = 1;
   Limits limits;
+  bool keeps_answers = false;
 };
 
 /// One value of an option, as a row of its own.
@@ -45,6 +47,23 @@ struct MethodSpec {
   /// By data set and then by figure, as a paper printed them.
   std::map<std::string, Settings> published;
   std::optional<SweepPoint> sweep;
+  /// As in DatasetSpec.
+  std::string latex;
+  /// The suite's named sets of term options, if the grid chooses among them by its key `terms`.
+  std::map<std::string, Settings> term_sets;
+
+  /// The method's options at a point of its grid, and the term options that the point sets.
+  Options options_at(Settings point) const;
+  Settings terms_at(const Settings& point) const;
+};
+
+/// A method that is not run, whose figures stand beside the measured ones.
+struct PublishedRival {
+  std::string display;
+  std::string latex;
+  std::string source;
+  /// As MethodSpec::published.
+  std::map<std::string, Settings> figures;
 };
 
 struct Selection {
@@ -61,6 +80,9 @@ struct Suite {
   Selection selection;
   /// Whether each seed draws its own test rows.
   bool resplits = false;
+  std::vector<PublishedRival> published_rivals = {};
+  /// What it changes of the TableSpec.
+  Json tables = Json::object();
 };
 
 /// Checks everything, so that a mistake is named with its line before any work.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/base/strings.h"
+#include "core/storage/atomic_file.h"
 #include "experiments/process/machine_load.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/provenance.h"
@@ -87,6 +88,7 @@ std::vector<std::string> Fit::command(const Trial& trial, bool training) const {
                      {"features", std::to_string(data_->features)}};
   if (const auto& program = trial.method->program) {
     values.merge(trial.options.settings());
+    values.emplace(memory_placeholder, std::to_string(trial.limits.memory_bytes));
     return fill_placeholders(training ? program->train : program->predict, values);
   }
   std::vector<std::string> words = {executor_.dyad_program,
@@ -158,6 +160,11 @@ Record Fit::test(const Trial& trial) {
   if (!predicting.figures.is_null()) record["predict"] = predicting.figures;
   if (!is_ok(record)) return record;
 
+  if (!trial.answers_folder.empty()) {
+    const fs::path kept = answers_file(trial.answers_folder, trial.key());
+    create_directories(kept.parent_path());
+    write_file(kept, answers_table(read_file(files_ / "predictions"), *data_));
+  }
   const auto [train_seconds, train_total] = seconds_of(training_.figures);
   const auto [predict_seconds, predict_total] = seconds_of(predicting.figures);
   record.update(

@@ -7,6 +7,7 @@
 
 #include <Eigen/Core>
 #include <fstream>
+#include <set>
 
 #include "core/base/strings.h"
 #include "core/linear/liblinear.h"
@@ -48,6 +49,17 @@ bool is_script(const fs::path& file, size_t place) {
          (place == 1 || std::find(endings.begin(), endings.end(), file.extension()) != endings.end());
 }
 
+/// Hidden files and Python's caches come and go while the code stays the same.
+void add_source(const fs::path& source, Sha256& code) {
+  if (is_regular_file(source)) code.add(source.filename().native() + '\n' + sha256_of_file(source));
+  if (!is_directory(source)) return;
+  for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(source), fs::directory_iterator())) {
+    const std::string name = entry.filename();
+    if (!name.starts_with('.') && name != "__pycache__" && !(is_symlink(entry) && is_directory(entry)))
+      add_source(entry, code);
+  }
+}
+
 std::optional<std::string> program_version(const Program& program, const fs::path& dyad_program) {
   Sha256 code;
   code.add(build_info().harness_code + program.input);
@@ -61,6 +73,7 @@ std::optional<std::string> program_version(const Program& program, const fs::pat
       code.add(command[place] + '\n' + (is_script(file, place) ? sha256_of_file(file) : ""));
     }
   }
+  for (const fs::path& source : program.sources) add_source(source, code);
   std::string version = program.version;
   if (!program.version_command.empty()) {
     const TemporaryFolder scratch;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/storage/descriptor.h"
+#include "experiments/suite/table_spec.h"
 #include "experiments/trial/provenance.h"
 
 namespace dyad {
@@ -36,12 +37,24 @@ void check_fields(const Record& record) {
     require({"sweep/series", "sweep/option"}, &Json::is_string);
     require({"sweep/value"}, &Json::is_number);
   }
+  if (record.contains("curve")) {
+    require({"curve/series", "curve/by"}, &Json::is_string);
+    require({"curve/value"}, &Json::is_number);
+  }
   // These conversions throw at a wrong type.
+  TableSpec().change(record.value("tables", Json::object()));
+  for (const Json& rival : record.value("published_rivals", Json::array())) {
+    for (const char* name : {"name", "latex", "source"}) rival.at(name).get<std::string>();
+    rival.at("figures").get<Settings>();
+  }
+  for (const char* name : {"/cell/dataset_latex", "/cell/method_latex", "/slurm_limit"})
+    record.value(Json::json_pointer(name), "");
   record.value("published", Settings());
   record.value("warnings", std::vector<std::string>());
   if (!record.value("selection", Json()).is_null()) {
     require({"selection/measure"}, &Json::is_string);
     require({"selection/tried"}, &Json::is_array);
+    record["selection"].value("at_limit", std::vector<std::string>());
     for (const Json& point : record["selection"]["tried"]) {
       point.at("options").get<Settings>();
       point.at("score");

@@ -1,23 +1,27 @@
 #include "experiments/trial/scoring.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
 #include "core/evaluation/bootstrap.h"
+#include "core/input/cells.h"
+#include "core/storage/descriptor.h"
 #include "experiments/data/sha256.h"
 
 namespace dyad {
 namespace {
 
+constexpr size_t counted_answers = 5;
 constexpr size_t resamples = 1000;
 // Four hexadecimal digits a value keep a record small, however many test rows there are.
 constexpr double resample_scale = 0xffff;
 
 void parse_answers(std::string_view line, uint64_t number, const PreparedData& data, std::vector<uint32_t>& answers) {
   answers.clear();
-  while (!line.empty() && answers.size() < 5) {
+  while (!line.empty() && answers.size() < counted_answers) {
     const std::string_view word = data.is_numbered ? take_token(line) : trim(take_until(line, '\t'));
     if (word.empty()) continue;
     // NumPy prints class 3 as 3.0.
@@ -79,6 +83,7 @@ Json score_predictions(std::string_view predictions, const PreparedData& data, b
   }
   const Measures measures = tally.measures();
   Json scored = {{"rows", rows},
+                 {"train_rows", std::accumulate(data.class_sizes.begin(), data.class_sizes.end(), uint64_t{0})},
                  {"accuracy", measures.accuracy},
                  {"macro_f1", measures.macro_f1},
                  {"macro_f1_harmonic", measures.macro_f1_harmonic},
@@ -87,6 +92,28 @@ Json score_predictions(std::string_view predictions, const PreparedData& data, b
   scored["predictions_sha256"] = hash.finish();
   if (resample) scored["resamples"] = encode_resamples(bootstrap(data.truths, best, resamples));
   return scored;
+}
+
+std::string answers_table(std::string_view predictions, const PreparedData& data) {
+  const auto label_cell = [&](uint32_t label) {
+    return quote_cell(label < data.labels.size() ? data.labels[label]
+                                                 : data.untrained_labels[label - data.labels.size()]);
+  };
+  std::string table = "row,truth,is_right";
+  for (size_t place = 1; place <= counted_answers; ++place) table += fmt::format(",answer_{}", place);
+  table += ",text\n";
+  const std::string texts = read_file(data.native_test);
+  std::string_view pending = texts;
+  std::vector<uint32_t> answers;
+  for (size_t row = 0; row < data.truths.size(); ++row) {
+    parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
+    const bool is_right = !answers.empty() && answers[0] == data.truths[row];
+    table += fmt::format("{},{},{:d}", row + 1, label_cell(data.truths[row]), is_right);
+    for (size_t place = 0; place < counted_answers; ++place)
+      table += fmt::format(",{}", place < answers.size() ? label_cell(answers[place]) : "");
+    table += fmt::format(",{}\n", quote_cell(trim(take_until(pending, '\n'))));
+  }
+  return table;
 }
 
 std::vector<double> decode_resamples(std::string_view encoded) {

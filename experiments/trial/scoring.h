@@ -17,6 +17,9 @@ inline constexpr uint32_t common_class_rows = 20;
 /// row. With `resample`, the result also has what the paired bootstrap needs.
 Json score_predictions(std::string_view predictions, const PreparedData& data, bool resample);
 
+/// The same predictions as CSV for people: each row's class, its first five answers and its text.
+std::string answers_table(std::string_view predictions, const PreparedData& data);
+
 /// A measure's values on the resamples, from a record.
 std::vector<double> decode_resamples(std::string_view encoded);
 

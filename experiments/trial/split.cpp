@@ -4,7 +4,17 @@
 
 namespace dyad {
 
+void Split::thin(const Thinning& wanted, uint64_t by_seed) {
+  if (wanted.by == Thinning::By::share && wanted.value == 1) return;
+  thinning = wanted;
+  thinning_seed = by_seed;
+}
+
 std::string Split::describe() const {
+  if (thinning) {
+    return fmt::format("{}, {} by seed {}", Split{kind, share, fold, folds, seed, resplit}.describe(),
+                       thinning->describe(), thinning_seed);
+  }
   if (resplit)
     return fmt::format("{}, split again by seed {}", Split{kind, share, fold, folds, seed}.describe(), *resplit);
   if (kind == Kind::share) return fmt::format("held-out share {} by seed {}", share, seed);

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "experiments/data/dataset_spec.h"
+
 namespace dyad {
 
 /// Which rows train and which are answered.
@@ -22,6 +24,12 @@ struct Split {
   uint64_t seed = 0;
   /// With this seed, the training and test files are first pooled and split again in their proportions.
   std::optional<uint64_t> resplit = {};
+  /// Then only some of the training rows are kept, drawn with this seed. A share or a fold is taken from those.
+  std::optional<Thinning> thinning = {};
+  uint64_t thinning_seed = 0;
+
+  /// All the training rows are no thinning, and so share their trials with the whole set.
+  void thin(const Thinning& wanted, uint64_t by_seed);
 
   /// Tells any two splits apart.
   std::string describe() const;

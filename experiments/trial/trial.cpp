@@ -13,14 +13,17 @@ Json Trial::identity() const {
                              (part == "heldout" && split.kind == Split::Kind::heldout);
     if (part == "train" || is_answered) used[part] = checksum;
   }
-  return {{"method", method->name},
-          {"method_version", method_version},
-          {"options", json_of(options)},
-          {"data_sha256", used},
-          {"reader", json_of(reader)},
-          {"split", split.describe()},
-          {"seed", seed},
-          {"threads", threads}};
+  Json identity = {{"method", method->name},
+                   {"method_version", method_version},
+                   {"options", json_of(options)},
+                   {"data_sha256", used},
+                   {"reader", json_of(reader)},
+                   {"split", split.describe()},
+                   {"seed", seed},
+                   {"threads", threads}};
+  if (method->program && method->program->mentions(memory_placeholder) && !options.has(memory_placeholder))
+    identity[memory_placeholder] = limits.memory_bytes;
+  return identity;
 }
 
 std::string Trial::key() const {
@@ -35,6 +38,10 @@ Settings Trial::fit_options() const {
 
 Options Trial::terms() const {
   return Options(term_option_specs(), settings_among(reader.settings(), term_option_specs()));
+}
+
+std::filesystem::path answers_file(const std::filesystem::path& answers_folder, const std::string& key) {
+  return answers_folder / "by.key" / (key + ".csv");
 }
 
 Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method) {

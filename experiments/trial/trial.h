@@ -23,14 +23,18 @@ struct Trial {
   Limits limits;
   /// Where it runs, if not on this machine.
   std::string machine = {};
+  /// Where its answers are kept, under its key; empty if they are not.
+  std::filesystem::path answers_folder = {};
 
-  /// All that the result depends on. The limits are not part of it: they only decide whether there is a result.
+  /// All that the result depends on. A limit only decides whether there is a result, unless the method is told it.
   Json identity() const;
   std::string key() const;
   /// The options that act in training. Trials that differ in no other way can share a fit.
   Settings fit_options() const;
   Options terms() const;
 };
+
+std::filesystem::path answers_file(const std::filesystem::path& answers_folder, const std::string& key);
 
 /// The reader options for this method on this data: the defaults, then the data set's, then the method's.
 Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method);

@@ -5,45 +5,11 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
-#include "core/data/splits.h"
 #include "experiments/trial/input_forms.h"
+#include "experiments/trial/row_choice.h"
 
 namespace dyad {
 namespace {
-
-using RowList = std::vector<const LabelledRow*>;
-
-/// Whether each row is held out. Rows that came from one line stay together.
-std::vector<bool> held_out_rows(const RowList& rows, const Split& split) {
-  std::map<std::string_view, uint32_t> numbers;
-  std::vector<uint32_t> line_labels;
-  std::vector<size_t> line_of;
-  for (size_t row = 0; row < rows.size(); ++row) {
-    if (row == 0 || rows[row]->line != rows[row - 1]->line || rows[row]->body != rows[row - 1]->body) {
-      line_labels.push_back(numbers.emplace(rows[row]->label, numbers.size()).first->second);
-    }
-    line_of.push_back(line_labels.size() - 1);
-  }
-  std::vector<bool> lines;
-  if (split.kind == Split::Kind::share) {
-    lines = stratified_holdout(line_labels, numbers.size(), split.share, split.seed);
-  } else {
-    for (const uint32_t fold : stratified_folds(line_labels, numbers.size(), split.folds, split.seed)) {
-      lines.push_back(fold == split.fold);
-    }
-  }
-  std::vector<bool> held(rows.size());
-  for (size_t row = 0; row < rows.size(); ++row) held[row] = lines[line_of[row]];
-  return held;
-}
-
-/// Moves the held-out rows from `train` to `test`, in place of what was there.
-void hold_out(const Split& split, RowList& train, RowList& test) {
-  const RowList all = std::exchange(train, {});
-  const std::vector<bool> held = held_out_rows(all, split);
-  test.clear();
-  for (size_t row = 0; row < all.size(); ++row) (held[row] ? test : train).push_back(all[row]);
-}
 
 void write_rows(const RowList& rows, Content content, bool with_labels, const std::filesystem::path& path) {
   AtomicFile file(path);
@@ -71,6 +37,8 @@ void number_labels(const RowList& train, const RowList& test, PreparedData& prep
     prepared.truths.push_back(
         label != no_id ? label : untrained.emplace(row->label, labels.size() + untrained.size()).first->second);
   }
+  prepared.untrained_labels.resize(untrained.size());
+  for (const auto& [label, number] : untrained) prepared.untrained_labels[number - labels.size()] = label;
 }
 
 }  // namespace
@@ -105,6 +73,7 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
               *split.resplit},
              train, test);
   }
+  if (split.thinning) train = thinned(train, *split.thinning, split.thinning_seed);
   if (split.kind == Split::Kind::heldout) test = rows_of("heldout");
   if (split.kind == Split::Kind::share || split.kind == Split::Kind::fold) hold_out(split, train, test);
   if (train.empty() || test.empty())
@@ -114,6 +83,7 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
   prepared.content = all.content;
   write_rows(train, all.content, true, prepared.train = stem.native() + "train");
   write_rows(test, all.content, false, prepared.test = stem.native() + "test");
+  prepared.native_test = prepared.test;
   number_labels(train, test, prepared);
   return prepared;
 }

@@ -27,6 +27,9 @@ struct PreparedData {
   std::vector<uint32_t> class_sizes;
   /// The test rows' classes. Those that were never trained are numbered on from the others.
   std::vector<uint32_t> truths;
+  std::vector<std::string> untrained_labels;
+  /// The test rows in the native form, whatever the form of `test`.
+  std::filesystem::path native_test;
 };
 
 /// The form that the built-in methods read: label<TAB>text or LIBSVM, whichever the data is.

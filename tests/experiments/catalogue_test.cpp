@@ -1,55 +1,12 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-
-#include <atomic>
-#include <thread>
-
 #include "core/base/error.h"
 #include "experiments/data/sha256.h"
 #include "tests/support/harness.h"
+#include "tests/support/server.h"
 
 namespace dyad::testing {
 namespace {
 
-/// Listens on loopback, and gives its replies in turn; the last one repeats.
-class Server {
- public:
-  explicit Server(std::vector<std::string> replies)
-      : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "a socket") {
-    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(socket_.number(), generic, size) != 0 || listen(socket_.number(), 4) != 0) fail_system("open", "a socket");
-    getsockname(socket_.number(), generic, &size);
-    url = fmt::format("http://127.0.0.1:{}/rows.tsv", ntohs(address.sin_port));
-    thread_ = std::thread([this, replies = std::move(replies)] {
-      for (int number = 0; (number = accept(socket_.number(), nullptr, nullptr)) >= 0;) {
-        const Descriptor client(number, "a client");
-        std::array<char, 4096> request{};
-        client.read_some(request.data(), request.size());
-        client.write_all(replies[std::min(requests++, replies.size() - 1)]);
-      }
-    });
-  }
-
-  ~Server() {
-    shutdown(socket_.number(), SHUT_RDWR);
-    thread_.join();
-  }
-
-  std::string url;
-  std::atomic<size_t> requests = 0;
-
- private:
-  Descriptor socket_;
-  std::thread thread_;
-};
-
 const std::string rows = "a\tgreen leaf\nb\tdark roast\n";
-
-std::string reply(int status, const std::string& body) {
-  return fmt::format("HTTP/1.1 {} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{}", status, body.size(), body);
-}
 
 Output with_catalogue(const Folder& folder, const std::string& url, const std::string& command, int classes = 2) {
   const std::string file =

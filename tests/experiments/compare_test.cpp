@@ -57,6 +57,11 @@ TEST_F(Compare, FlagsATimeOnlyIfTheChangeIsLargeAndSignificant) {
   EXPECT_EQ(benchmarks(before, runs("cpu_time", {200})).status, 0);
 }
 
+TEST_F(Compare, ThreeTimingsAgainstThreeProveNothingAndFourDo) {
+  EXPECT_EQ(benchmarks(runs("cpu_time", {100, 101, 102}), runs("cpu_time", {200, 201, 202})).status, 0);
+  EXPECT_EQ(benchmarks(runs("cpu_time", {100, 101, 102, 103}), runs("cpu_time", {200, 201, 202, 203})).status, 1);
+}
+
 TEST_F(Compare, RefusesWhatIsNoResult) {
   EXPECT_HAS(folder.run("dyad compare train.tsv train.tsv").err, "train.tsv: not Google Benchmark's JSON");
 }

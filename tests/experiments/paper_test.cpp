@@ -1,3 +1,4 @@
+#include "core/base/strings.h"
 #include "experiments/suite/suite.h"
 #include "tests/support/harness.h"
 
@@ -10,6 +11,18 @@ using DISABLED_SlowBrowser = Harness;
 TEST_F(Paper, EverySuiteThatShipsLoads) {
   for (const auto& entry : std::filesystem::directory_iterator(source_file("experiments/suites")))
     EXPECT_FALSE(load_suite(entry.path()).methods.empty());
+}
+
+TEST_F(Paper, ItsSuitesSetTheLimitsThatSlurmNeeds) {
+  const std::string names = folder.output_of("grep -oP 'SUITES:-\\K[^}]*' " + source_file("scripts/paper"));
+  EXPECT_HAS(names, "melo intents");
+  for (const std::string& name : split(trim(names), ' ')) {
+    for (const MethodSpec& method : load_suite(source_file("experiments/suites/" + name + ".toml")).methods)
+      EXPECT_TRUE(method.conditions.limits.memory_bytes > 0 && method.conditions.limits.seconds > 0) << name;
+  }
+}
+
+TEST_F(Paper, LeisRivalsGetEquallyManyTrials) {
   for (const std::string name : {"lei-2015", "lei-protocol"}) {
     const Suite suite = load_suite(source_file("experiments/suites/" + name + ".toml"));
     EXPECT_EQ(suite.methods.at(0).grid.size(), suite.methods.at(1).grid.size());
@@ -83,7 +96,9 @@ TEST_F(DISABLED_SlowBrowser, ReportsSortFitAndHaveNoOverlappingLabels) {
   write_suite("", crowded + built_in("centroid") + built_in("dyad") + built_in("ova") + built_in("fastxml"));
   ASSERT_EQ(run().status, 0);
   const std::string probe = "<script>" + read_file(source_file("tests/experiments/probe_report.js")) + "</script>";
-  for (const std::string& report : {folder / "out/report.html", source_file("results/real/report.html")}) {
+  for (const std::string& report :
+       {folder / "out/report.html", source_file("results/real/report.html"), source_file("results/melo/report.html"),
+        source_file("results/lei-protocol/report.html")}) {
     folder.write("page.html", read_file(report) + probe);
     for (const std::string width : {"1400", "390"}) {
       // The frame sets the width, for the window has a minimum.

@@ -27,14 +27,7 @@ TEST_F(Reports, ComeFromTheRecordsAloneByteForByte) {
 }
 
 TEST_F(Reports, ShowMeanAndSampleDeviationAndBoldOnlyTheLeaders) {
-  std::string test;
-  for (const auto& [label, rows] : {std::pair{"c1", 41}, {"c2", 39}, {"c3", 20}}) {
-    for (int row = 0; row < rows; ++row) test.append(label).append("\ttext\n");
-  }
-  folder.write("test.tsv", test);
-  const auto always = [](const std::string& name, const std::string& label) {
-    return program(name, "'a'", "'answer', '{test}', '{predictions}', '" + label + "'");
-  };
+  folder.write("test.tsv", rows_labelled({{"c1", 41}, {"c2", 39}, {"c3", 20}}));
   write_suite("", always("best", "c1") + always("close", "c2") + always("behind", "c3") + always("varies", "c{seed}") +
                       "seeds = [3, 4]");
   const std::string table = run().out;
@@ -42,6 +35,36 @@ TEST_F(Reports, ShowMeanAndSampleDeviationAndBoldOnlyTheLeaders) {
   EXPECT_HAS(table, " **39.0** |");
   EXPECT_HAS(table, " 20.0 |");
   EXPECT_HAS(table, " 10.0 ± 14.1 |");
+}
+
+TEST_F(Reports, OneLuckySeedDoesNotLeadAlone) {
+  // The scores are 100, 60, 60 against 70, 70, 70, on so many rows that these alone leave no doubt.
+  folder.write("test.tsv", rows_labelled({{"c1", 10'000}}));
+  folder.write("answer.sh", "{ yes c1 | head -$(($1 * 100)); yes c2 | head -$((10000 - $1 * 100)); } >$2; true");
+  folder.write("lucky.sh", "sh answer.sh $(($1 == 1 ? 100 : 60)) $2");
+  const auto scripted = [](const std::string& name, const std::string& words) {
+    return built_in(name) + "version = '1'\ninput = 'text'\ntrain = ['true']\npredict = ['sh', " + words +
+           ", '{predictions}']\n";
+  };
+  write_suite("seeds = [1, 2, 3]", scripted("lucky", "'lucky.sh', '{seed}'") + scripted("steady", "'answer.sh', '70'") +
+                                       scripted("behind", "'answer.sh', '55'"));
+  const std::string table = run().out;
+  EXPECT_HAS(table, "**73.3 ± 23.1**");
+  EXPECT_HAS(table, "**70.0 ± 0.0**");
+  EXPECT_HAS(table, " 55.0 ± 0.0 |");
+  EXPECT_HAS(table, "over test rows and seeds");
+}
+
+TEST_F(Reports, OnlySeveralSeedsHaveMeansAndDeviations) {
+  write_suite("", built_in("centroid"));
+  for (const char* word : {"Means", "deviation", "seeds"}) EXPECT_LACKS(run().out, word);
+  write_suite("seeds = [1, 2]", built_in("centroid"));
+  EXPECT_HAS(run().out, "Means over seeds, with their deviation");
+}
+
+TEST_F(Reports, AMethodsWarningStandsUnderTheTable) {
+  write_suite("seeds = [1, 2]", program("cramped", "'say', 'warning: too few bits'"));
+  EXPECT_EQ(folder.output_of("dyad run suite.toml | grep bits"), "- cramped on toy: too few bits\n");
 }
 
 TEST(Bootstrap, HasTheBinomialSpreadAndPairsItsRows) {

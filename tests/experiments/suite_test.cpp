@@ -51,6 +51,16 @@ TEST_F(Suites, MistakesAreNamedWithTheirLineBeforeAnyWork) {
       {"", program("mine", "'{test}'"), "line 10: unknown placeholder 'test'"},
       {"", program("mine", "'a'") + "grid = { C = [1, 2] }", "line 12: neither command has the placeholder {C}"},
       {"", "", "needs 'method'"},
+      {"columns = ['acuracy']", ds, "line 1: unknown column 'acuracy'; did you mean 'accuracy'"},
+      {"print = ['all']", ds, "line 1: unknown table 'all'"},
+      {"compare_on = 'peak_bytes'", ds, "line 1: unknown measure"},
+      {"terms = { a = { stemm = 'english' } }", ds, "line 1: unknown option 'stemm'"},
+      {"terms = { a = {} }", ds + "grid = { terms = ['b'] }", "line 8: unknown set of terms 'b'"},
+      {"", ds + "grid = [{ C = 1 }, { C = [2, 1] }]", "line 8: the grid has the point 'C=1' twice"},
+      {"", ds + "except = ['toy']", "line 8: 'except' leaves no data set"},
+      {"", "train_share = [50]\n" + ds, "line 6: 'train_share' must be a number from"},
+      {"", "rows_per_class = [0]\n" + ds, "line 6: 'rows_per_class' must be a whole number"},
+      {"", program("mine", "'a'") + "sources = ['lib.py']", "line 12: there is no source 'lib.py'"},
   };
   for (const auto& [top, methods, message] : cases) {
     write_suite(top, methods);
@@ -107,6 +117,30 @@ TEST_F(Suites, ProgramsGetVectorsInStepWithTheRows) {
   EXPECT_EQ(folder.output_of("sed 's/ .:/ /' counts"), "1 2\n0 1\n0\n0 1\n");
   EXPECT_EQ(folder.output_of("sed 's/ .:/ /' tfidf"), "1 1\n0 1\n0\n0 1\n");
   EXPECT_EQ(record("counts")["accuracy"], 1);
+}
+
+TEST_F(Suites, AnEditToANamedSourceRunsTheMethodAgain) {
+  folder.write("helper.py", "one");
+  folder.write("package/deep/module.py", "one");
+  write_suite("", program("mine", "'a'") + "sources = ['helper.py', 'package']");
+  EXPECT_EQ(trials_run(), 1U);
+  folder.write("package/__pycache__/module.pyc", "cache");
+  folder.write("package/.swap", "editor");
+  EXPECT_EQ(trials_run(), 0U);
+  for (const std::string file : {"helper.py", "package/deep/module.py", "package/new.py"}) {
+    folder.write(file, "two");
+    EXPECT_EQ(trials_run(), 1U) << file;
+  }
+}
+
+TEST_F(Suites, AProgramThatIsToldTheMemoryLimitRunsAgainWhenItChanges) {
+  const std::string methods = program("told", "'say', 'warning: {memory_bytes}'") + program("untold", "'a'");
+  write_suite("memory_limit = '1G'", methods);
+  EXPECT_HAS(run().out, "told on toy: 1073741824");
+  write_suite("memory_limit = '2G'", methods);
+  EXPECT_EQ(trials_run(), 1U);
+  write_suite("", program("own", "'say', 'warning: {memory_bytes}'") + "options = { memory_bytes = 7 }");
+  EXPECT_HAS(run().out, "own on toy: 7");
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
-// What the harness reads: suites, records, a program's answers, benchmark files and WordNet. The first byte chooses.
+// What the harness reads: suites, records, a program's answers, benchmark files and what recipes are made from.
+// The first byte chooses.
 #include "experiments/compare/comparison.h"
+#include "experiments/data/emboss.h"
+#include "experiments/data/published_splits.h"
 #include "experiments/data/wordnet.h"
 #include "experiments/report/page.h"
 #include "experiments/report/tables.h"
@@ -40,6 +43,18 @@ void read_wordnet(std::string_view text) {
   make_wordnet(fuzzing::folder(), text.size() % 2 == 0);
 }
 
+void read_taxonomy_dumps(std::string_view text) {
+  for (const char* name : {"names.dmp", "nodes.dmp"}) fuzzing::file_of(text, name);
+  split_synonyms(read_ncbi_names(fuzzing::folder()));
+}
+
+void read_ontology(std::string_view text) { split_synonyms(read_gene_ontology(fuzzing::file_of(text))); }
+
+void read_melo(std::string_view text) {
+  for (const char* name : {"corpus_elements.tsv", "queries.tsv", "annotations.tsv"}) fuzzing::file_of(text, name);
+  make_melo(fuzzing::folder(), {});
+}
+
 void read_suite(std::string_view text) { load_suite(fuzzing::file_of(text)); }
 
 }  // namespace
@@ -47,7 +62,8 @@ void read_suite(std::string_view text) { load_suite(fuzzing::file_of(text)); }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
   using namespace dyad;
-  const std::array readers = {read_suite, read_record, read_answers, read_benchmarks, read_wordnet};
+  const std::array readers = {read_suite,   read_record,         read_answers,  read_benchmarks,
+                              read_wordnet, read_taxonomy_dumps, read_ontology, read_melo};
   if (size > 0)
     fuzzing::allowing_errors([&] {
       readers[static_cast<uint8_t>(bytes[0] - '0') % readers.size()]({bytes + 1, size - 1});

@@ -47,6 +47,20 @@ class Harness : public ::testing::Test {
            "]\npredict = ['misbehave', " + predict + "]\n";
   }
 
+  /// A method that answers every row with this label, which may hold placeholders.
+  static std::string always(const std::string& name, const std::string& label) {
+    return program(name, "'a'", "'answer', '{test}', '{predictions}', '" + label + "'");
+  }
+
+  /// So many rows of each label.
+  static std::string rows_labelled(const std::map<std::string, int>& counts) {
+    std::string rows;
+    for (const auto& [label, count] : counts) {
+      for (int row = 0; row < count; ++row) rows.append(label).append("\ttext\n");
+    }
+    return rows;
+  }
+
   Folder folder;
 };
 

@@ -1,0 +1,68 @@
+#include "experiments/report/choices.h"
+
+#include <fmt/core.h>
+
+#include "core/base/strings.h"
+
+namespace dyad {
+namespace {
+
+/// An option is held against the points that differ from the chosen one in it alone. If there are none, as for p in a
+/// list of joint points, it is held against all. A point that gave no result brackets nothing.
+bool is_on_edge(const std::string& option, const Settings& chosen, const Json& tried) {
+  const std::optional<double> value = parse_number<double>(chosen.at(option));
+  if (!value) return false;
+  struct Sides {
+    bool any = false;
+    bool below = false;
+    bool above = false;
+  } in_line, among_all;
+  for (const Json& point : tried) {
+    Settings options = point["options"];
+    const std::optional<double> other = parse_number<double>(options[option]);
+    if (!other || *other == *value) continue;
+    options[option] = chosen.at(option);
+    Sides& sides = options == chosen ? in_line : among_all;
+    sides.any = true;
+    if (point["score"].is_number()) (*other < *value ? sides.below : sides.above) = true;
+  }
+  const Sides& sides = in_line.any ? in_line : among_all;
+  return sides.any && !(sides.below && sides.above);
+}
+
+}  // namespace
+
+std::vector<ChosenPoint> chosen_points(std::span<const Record> seeds) {
+  std::vector<ChosenPoint> points;
+  for (const Record& record : seeds) {
+    const Json::json_pointer place("/selection/chosen");
+    if (!record.contains(place) || record[place].empty()) continue;
+    const Settings chosen = settings_of(record[place]);
+    auto point =
+        std::find_if(points.begin(), points.end(), [&](const ChosenPoint& each) { return each.options == chosen; });
+    if (point == points.end()) point = points.insert(point, {chosen, {}, {}});
+    point->seeds.push_back(record["seed"].dump());
+    const auto at_limit = record["selection"].value("at_limit", std::set<std::string>());
+    for (const auto& option : chosen) {
+      if (!at_limit.contains(option.first) && is_on_edge(option.first, chosen, record["selection"]["tried"]))
+        point->on_edge.insert(option.first);
+    }
+  }
+  return points;
+}
+
+std::string describe_choices(const std::vector<ChosenPoint>& points,
+                             const std::function<std::string(std::string_view)>& escape, std::string_view edge_mark) {
+  std::vector<std::string> descriptions;
+  for (const ChosenPoint& point : points) {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : point.options)
+      words.push_back(escape(fmt::format("{}={}", name, value)).append(point.on_edge.contains(name) ? edge_mark : ""));
+    if (points.size() > 1)
+      words.push_back(fmt::format("({} {})", point.seeds.size() == 1 ? "seed" : "seeds", join(point.seeds, ", ")));
+    descriptions.push_back(join(words, " "));
+  }
+  return join(descriptions, "; ");
+}
+
+}  // namespace dyad

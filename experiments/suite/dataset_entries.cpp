@@ -1,0 +1,54 @@
+#include "experiments/suite/dataset_entries.h"
+
+#include "experiments/data/catalogue.h"
+
+namespace dyad {
+namespace {
+
+DatasetSpec parse_dataset(const TomlNode& node, const std::filesystem::path& folder) {
+  DatasetSpec dataset;
+  dataset.name = node.at("name").text();
+  if (node.find("train") == nullptr && node.find("test") == nullptr && node.find("heldout") == nullptr) {
+    node.at("name").check([&] { dataset = find_in_catalogue(dataset.name); });
+  } else {
+    for (const std::string part : {"train", "heldout", "test"}) {
+      if (part != "heldout" || node.find(part) != nullptr)
+        dataset.files[part] = {(folder / node.at(part).text()).lexically_normal()};
+    }
+    if (dataset.files.contains("heldout") && dataset.files["heldout"].path == dataset.files["test"].path) {
+      node.at("heldout").fail("the held-out rows must not be the test rows");
+    }
+  }
+  dataset.display = node.text_or("display", dataset.name);
+  dataset.latex = node.text_or("latex", "");
+  if (const TomlNode* synthetic = node.find("synthetic")) dataset.synthetic = synthetic->flag() || dataset.synthetic;
+  if (const TomlNode* reader = node.find("reader")) {
+    for (const auto& [key, value] : reader->settings(reader_options())) dataset.reader[key] = value;
+  }
+  return dataset;
+}
+
+}  // namespace
+
+std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesystem::path& folder) {
+  node.allow_only(
+      {"name", "display", "latex", "train", "heldout", "test", "reader", "synthetic", "train_share", "rows_per_class"});
+  const DatasetSpec whole = parse_dataset(node, folder);
+  std::vector<DatasetSpec> points;
+  const auto add = [&](const Thinning& thinning) {
+    DatasetSpec& point = points.emplace_back(whole);
+    point.thinning = thinning;
+    point.curve = whole.display;
+    point.display += ", " + thinning.describe();
+  };
+  if (const TomlNode* counts = node.find("rows_per_class")) {
+    for (const TomlNode& count : counts->list())
+      add({Thinning::By::rows_per_class, static_cast<double>(count.integer(1, INT32_MAX))});
+  }
+  if (const TomlNode* shares = node.find("train_share")) {
+    for (const TomlNode& share : shares->list()) add({Thinning::By::share, share.real(1e-6, 1)});
+  }
+  return points.empty() ? std::vector{whole} : points;
+}
+
+}  // namespace dyad

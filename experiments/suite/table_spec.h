@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiments/json.h"
+
+namespace dyad {
+
+/// A figure of a record, as tables show it.
+struct Column {
+  const char* figure;
+  const char* title;
+  double scale;
+  /// -1 for three significant digits or so.
+  int decimals;
+};
+
+std::span<const Column> figure_columns();
+const Column& column_of(const std::string& figure);
+
+/// The figures that a grid may be chosen on and methods may be ranked by. More is better.
+const std::vector<std::string>& quality_measures();
+
+/// What the tables show. Records carry it, so that the tables come from them alone.
+struct TableSpec {
+  /// Figures, and "chosen".
+  std::vector<std::string> columns = {"train_seconds", "predict_seconds",   "total_seconds", "peak_bytes", "accuracy",
+                                      "macro_f1",      "macro_f1_harmonic", "model_bytes",   "chosen"};
+  std::string compare_on = "accuracy";
+  /// The tables that go to standard output.
+  std::vector<std::string> print = {"table"};
+
+  /// Sets those of the three that the object has. Throws at an unknown name.
+  void change(const Json& changes);
+};
+
+}  // namespace dyad
