@@ -13,7 +13,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// "C000123_da_002" is a name of the class C000123.
-std::string class_of(std::string_view name_id) { return std::string(take_until(name_id, '_')); }
+std::string class_of(std::string_view name_id) {
+  if (name_id.find('_') == std::string_view::npos || name_id.find_first_of(" \"") != std::string_view::npos)
+    fail("{} is no id of a name, such as C000123_da_002", excerpt(name_id));
+  return std::string(take_until(name_id, '_'));
+}
 
 void for_each_text(const fs::path& path, const std::function<void(std::string_view, std::string_view)>& visit) {
   for_each_line(path, [&](std::string_view line) {
@@ -32,9 +36,10 @@ std::map<std::string, std::string> read_annotations(const fs::path& path, const 
     const std::string query(take_token(line));
     if (query.empty()) return;
     take_token(line);
-    const std::string label = class_of(take_token(line));
+    const std::string_view name = take_token(line);
     const std::optional<double> relevance = parse_number<double>(trim(line));
     if (!relevance) fail("expected a query, 0, a name and its relevance");
+    const std::string label = class_of(name);
     if (*relevance > 0 && classes.emplace(query, label).first->second != label) ambiguous.insert(query);
   });
   if (!ambiguous.empty()) {

@@ -109,6 +109,8 @@ TEST(Recipes, AMeloTaskComesFromAMirrorAndItsOriginalsAreChecked) {
   folder.write("cache/theirs/queries.tsv", "Q1\tcook\nQ3\tnew\n");
   EXPECT_HAS(folder.run("rm -r cache/jobs; " + get).err, "queries.tsv: its SHA-256 is");
   EXPECT_ERROR(make_melo(folder / "cache/theirs", {}), "queries.tsv: line 2: annotations.tsv gives no class for 'Q3'");
+  folder.write("cache/theirs/corpus_elements.tsv", "id\tname\nC2_en_000\tcook\n");
+  EXPECT_ERROR(make_melo(folder / "cache/theirs", {}), "line 1: 'id' is no id of a name");
   EXPECT_EQ(server.requests, 3U);
 }
 
