@@ -20,7 +20,6 @@ constexpr int attempts = 4;
 namespace http {
 constexpr long partial_content = 206;
 constexpr long timeout = 408;
-constexpr long precondition_failed = 412;
 constexpr long range_not_satisfiable = 416;
 constexpr long too_many_requests = 429;
 constexpr long first_server_error = 500;
@@ -50,16 +49,18 @@ class Transfer {
     set(CURLOPT_XFERINFOFUNCTION, on_progress);
     set(CURLOPT_XFERINFODATA, this);
     set(CURLOPT_NOPROGRESS, 0L);
-    if (start_ == 0) return;
-    set(CURLOPT_RANGE, fmt::format("{}-", start_).c_str());
-    // The rest of a file that has changed since does not belong to this start.
-    set(CURLOPT_TIMECONDITION, static_cast<long>(CURL_TIMECOND_IFUNMODSINCE));
-    set(CURLOPT_TIMEVALUE, static_cast<long>(part.written_at()));
+    set(CURLOPT_HEADERFUNCTION, on_header);
+    set(CURLOPT_HEADERDATA, this);
+    if (start_ > 0) set(CURLOPT_RANGE, fmt::format("{}-", start_).c_str());
   }
 
   std::optional<Failure> run() {
     const CURLcode result = curl_easy_perform(curl_.get());
     if (fault_) std::rethrow_exception(fault_);
+    if (has_changed_) {
+      part_.clear();
+      return Failure{"it has changed since the download began", true};
+    }
     if (result == CURLE_HTTP_RETURNED_ERROR) return refusal();
     if (result != CURLE_OK) return Failure{curl_easy_strerror(result), result != CURLE_COULDNT_RESOLVE_HOST};
     const std::string flaw = find_flaw();
@@ -83,7 +84,7 @@ class Transfer {
 
   Failure refusal() const {
     const long code = status();
-    const bool must_restart = start_ > 0 && (code == http::precondition_failed || code == http::range_not_satisfiable);
+    const bool must_restart = start_ > 0 && code == http::range_not_satisfiable;
     if (must_restart) part_.clear();
     return {fmt::format("the server answered {}", code), must_restart || code >= http::first_server_error ||
                                                              code == http::timeout || code == http::too_many_requests};
@@ -118,13 +119,35 @@ class Transfer {
     return !fault_;
   }
 
-  void take(std::string_view bytes) {
-    // A server that does not serve ranges sends the whole file again.
-    if (start_ > 0 && status() != http::partial_content) {
-      part_.clear();
-      start_ = 0;
+  void note_header(std::string_view line) {
+    // A redirect has headers of its own.
+    if (line.starts_with("HTTP/")) headers_.clear();
+    const std::string name = ascii_lower(take_until(line, ':'));
+    headers_[name] = trim(line);
+  }
+
+  /// The whole file's length, tag and date, as far as the server gives them.
+  std::string version() {
+    const std::string& range = headers_["content-range"];
+    const std::string length = range.empty() ? headers_["content-length"] : range.substr(range.rfind('/') + 1);
+    return fmt::format("{} {} {}", length, headers_["etag"], headers_["last-modified"]);
+  }
+
+  void begin() {
+    if (status() == http::partial_content) {
+      // Where there is a checksum, it will tell.
+      has_changed_ = file_.sha256.empty() && version() != part_.version();
+      return;
     }
-    part_.append(bytes);
+    // The whole file is coming, as it does from a server that serves no ranges.
+    part_.clear();
+    part_.set_version(version());
+    start_ = 0;
+  }
+
+  void take(std::string_view bytes) {
+    if (!std::exchange(has_begun_, true)) begin();
+    if (!has_changed_) part_.append(bytes);
   }
 
   void tell_progress(uint64_t done, uint64_t total) const {
@@ -134,7 +157,12 @@ class Transfer {
 
   static size_t on_bytes(char* bytes, size_t /*one*/, size_t size, void* state) {
     auto& transfer = *static_cast<Transfer*>(state);
-    return transfer.attempt([&] { transfer.take({bytes, size}); }) ? size : 0;
+    return transfer.attempt([&] { transfer.take({bytes, size}); }) && !transfer.has_changed_ ? size : 0;
+  }
+
+  static size_t on_header(char* bytes, size_t /*one*/, size_t size, void* state) {
+    auto& transfer = *static_cast<Transfer*>(state);
+    return transfer.attempt([&] { transfer.note_header({bytes, size}); }) ? size : 0;
   }
 
   static int on_progress(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
@@ -146,6 +174,9 @@ class Transfer {
   const PartialFile& part_;
   const Observer& observer_;
   size_t start_;
+  Settings headers_;
+  bool has_begun_ = false;
+  bool has_changed_ = false;
   std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
   std::exception_ptr fault_;
 };

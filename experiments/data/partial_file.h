@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ctime>
 #include <filesystem>
 #include <string>
 
@@ -19,8 +18,11 @@ class PartialFile {
 
   const std::filesystem::path& path() const { return path_; }
   size_t size() const { return file_.file_size(); }
-  std::time_t written_at() const;
   std::string first_bytes(size_t most) const;
+
+  /// What the server said of the file that these bytes came from; it is kept beside them.
+  std::string version() const;
+  void set_version(const std::string& version) const;
 
   void append(std::string_view bytes) const { file_.write_all(bytes); }
   void clear() const;
@@ -30,6 +32,7 @@ class PartialFile {
  private:
   std::filesystem::path target_;
   std::filesystem::path path_;
+  std::filesystem::path version_path_;
   Descriptor file_;
 };
 

@@ -62,7 +62,7 @@ TEST_F(Download, GoesOnFromWhereItBrokeAsLongAsItGains) {
 
 TEST_F(Download, ALaterRunTakesUpWhatAnEarlierOneLeft) {
   EXPECT_ERROR(fetch(Server({from_range("", 20), reply(404, "")})), "answered 404");
-  EXPECT_EQ(folder.files(), std::vector<std::string>{"rows.part"});
+  EXPECT_EQ(folder.read("rows.part"), rows.substr(0, 20));
   const Server server([](const std::string& request, size_t) { return from_range(request, rows.size() - 20); });
   fetch(server);
   EXPECT_EQ(server.requests, 1U);
@@ -70,13 +70,18 @@ TEST_F(Download, ALaterRunTakesUpWhatAnEarlierOneLeft) {
   EXPECT_EQ(folder.files().size(), 1U);
 }
 
-TEST_F(Download, AStartThatDoesNotFitIsDropped) {
-  const auto changed = [](const std::string& request, size_t) {
-    return request.find("If-Unmodified-Since") != std::string::npos ? reply(412, "") : from_range(request);
-  };
-  folder.write("rows.part", "stale");
-  fetch(Server(changed));
-  EXPECT_EQ(folder.output_of("cat rows; rm rows"), rows);
+TEST_F(Download, TwoVersionsOfAFileAreNeverSpliced) {
+  const std::string older(rows.size(), 'x');
+  for (const std::string& first : {reply(200, older + "longer"), reply(200, older, "ETag: \"old\"\r\n"),
+                                   reply(200, older, "Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT\r\n")}) {
+    fetch(Server([&](const std::string& request, size_t number) {
+      return number == 0 ? first.substr(0, first.size() - 20) : from_range(request);
+    }));
+    EXPECT_EQ(folder.output_of("cat rows*; rm rows"), rows);
+  }
+}
+
+TEST_F(Download, AStartThatFailsTheChecksumIsDropped) {
   folder.write("rows.part", "stale");
   fetch(Server([](const std::string& request, size_t) { return from_range(request); }), sha256_of(rows));
   EXPECT_EQ(folder.read("rows"), rows);
