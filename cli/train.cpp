@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/stopwatch.h"
+#include "core/base/strings.h"
 #include "core/model/classifier.h"
 
 namespace dyad::cli {
@@ -19,9 +20,25 @@ struct Arguments {
   Settings terms;
 };
 
+void warn_of_idle_terms(const Options& terms, const Settings& given) {
+  const bool has_words = terms.text("words") != "none";
+  const auto warn_if_given = [&](std::initializer_list<const char*> names, std::string_view when) {
+    for (const char* name : names) {
+      if (given.contains(name)) console().warn(fmt::format("--{} does nothing {}", replace_all(name, "_", "-"), when));
+    }
+  };
+  if (!has_words) warn_if_given({"stem", "stop_words", "word_pairs", "gram_words"}, "with --words none");
+  if (has_words && terms.integer("gram_words") == 0)
+    warn_if_given({"gram_length", "shortest_gram"}, "without --gram-words");
+  if (terms.integer("shortest_gram") > terms.integer("gram_length"))
+    warn_if_given({"shortest_gram"}, "above --gram-length");
+}
+
 void train(const Arguments& arguments) {
   const Method& method = find_method(all_methods(), arguments.method);
   const Options options(method.options, parse_settings(arguments.assignments));
+  const Options terms = Options(term_option_specs(), method.default_terms).with(arguments.terms);
+  warn_of_idle_terms(terms, arguments.terms);
   require_distinct(arguments.model, arguments.data);
   AtomicFile file(arguments.model);
 
@@ -29,8 +46,7 @@ void train(const Arguments& arguments) {
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = why_counts_only(method)};
-  const Corpus corpus =
-      read_corpus(request, Options(term_option_specs(), method.default_terms).with(arguments.terms), console());
+  const Corpus corpus = read_corpus(request, terms, console());
   Classifier::train(method, corpus, options, arguments.seed, console()).save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
 }

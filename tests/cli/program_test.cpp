@@ -102,5 +102,15 @@ TEST_F(Program, DrawsProgressOnlyOnATerminal) {
   EXPECT_LACKS(folder.run(command).err, "\r");
 }
 
+TEST(TermFlags, OneThatCannotActIsNamed) {
+  const Folder folder;
+  folder.write("rows", "tea\tgreen leaf\ncoffee\tdark roast\n");
+  const auto said = [&](const std::string& flags) { return folder.run("dyad train rows -o m " + flags).err; };
+  EXPECT_HAS(said("--method centroid --shortest-gram 2"), "--shortest-gram does nothing without --gram-words");
+  EXPECT_HAS(said("--method knn --shortest-gram 4"), "--shortest-gram does nothing above --gram-length");
+  EXPECT_HAS(said("--method knn --words none --stem english"), "--stem does nothing with --words none");
+  EXPECT_LACKS(said("--method knn --gram-length 1"), "warning");
+}
+
 }  // namespace
 }  // namespace dyad::testing
