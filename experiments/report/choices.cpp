@@ -2,10 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "baselines/methods.h"
 #include "core/base/strings.h"
 
 namespace dyad {
 namespace {
+
+/// Whether the value is the end of a built-in option's own range, past which no grid can go.
+bool is_at_limit(const std::string& method, const std::string& option, const std::string& text) {
+  const std::optional<double> value = parse_number<double>(text);
+  for (const Method& built_in : all_methods()) {
+    for (const OptionSpec& spec : built_in.options) {
+      if (built_in.name == method && spec.name == option) return value == spec.minimum || value == spec.maximum;
+    }
+  }
+  return false;
+}
 
 /// An option is held against the points that differ from the chosen one in it alone. If there are none, as for p in a
 /// list of joint points, it is held against all. A point that gave no result brackets nothing.
@@ -42,10 +54,9 @@ std::vector<ChosenPoint> chosen_points(std::span<const Record> seeds) {
         std::find_if(points.begin(), points.end(), [&](const ChosenPoint& each) { return each.options == chosen; });
     if (point == points.end()) point = points.insert(point, {chosen, {}, {}});
     point->seeds.push_back(record["seed"].dump());
-    const auto at_limit = record["selection"].value("at_limit", std::set<std::string>());
-    for (const auto& option : chosen) {
-      if (!at_limit.contains(option.first) && is_on_edge(option.first, chosen, record["selection"]["tried"]))
-        point->on_edge.insert(option.first);
+    for (const auto& [option, value] : chosen) {
+      if (!is_at_limit(record["method"], option, value) && is_on_edge(option, chosen, record["selection"]["tried"]))
+        point->on_edge.insert(option);
     }
   }
   return points;

@@ -21,6 +21,24 @@ std::string escape_markdown(std::string_view text) {
   return escaped;
 }
 
+/// pdflatex knows none of the symbols that methods are named with. A letter beside another of its kind is part of a
+/// word, and stays for the engines that do know it.
+std::string with_symbols_spelled(std::string text) {
+  static const std::map<std::string, std::string> commands = {
+      {"α", "alpha"}, {"β", "beta"},  {"γ", "gamma"},  {"δ", "delta"},  {"ε", "varepsilon"}, {"η", "eta"},
+      {"θ", "theta"}, {"κ", "kappa"}, {"λ", "lambda"}, {"μ", "mu"},     {"ν", "nu"},         {"π", "pi"},
+      {"ρ", "rho"},   {"σ", "sigma"}, {"τ", "tau"},    {"φ", "varphi"}, {"χ", "chi"},        {"ω", "omega"},
+      {"ℓ", "ell"},   {"≤", "leq"},   {"≥", "geq"},    {"∞", "infty"}};
+  const auto is_ascii_at = [&](size_t at) { return at >= text.size() || (text[at] & 0x80) == 0; };
+  for (const auto& [symbol, command] : commands) {
+    for (size_t at = text.find(symbol); at != std::string::npos; at = text.find(symbol, at + 1)) {
+      if (is_ascii_at(at - 1) && is_ascii_at(at + symbol.size()))
+        text.replace(at, symbol.size(), fmt::format("\\ensuremath{{\\{}}}", command));
+    }
+  }
+  return text;
+}
+
 std::string escape_latex(std::string_view text) {
   static const std::map<char, std::string> spelled = {{'\\', "\\textbackslash{}"},
                                                       {'~', "\\textasciitilde{}"},
@@ -35,7 +53,7 @@ std::string escape_latex(std::string_view text) {
     if (std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
     escaped += spelled.contains(c) ? spelled.at(c) : std::string(1, is_blank(c) ? ' ' : c);
   }
-  return escaped;
+  return with_symbols_spelled(escaped);
 }
 
 size_t letters_in(std::string_view text) {

@@ -45,6 +45,9 @@ Cells notes_for(const Standings& standings) {
                     "Fewer than six sets cannot reach 0.05.",
                     standings.methods[*standings.leader].name.text));
   }
+  if (!standings.are_independent)
+    notes.emplace_back(
+        "Each point of a learning curve counts as a set. They are not independent, so there is no test.");
   if (has_published) notes.emplace_back("In brackets: published figures, which are not ranked.");
   for (const std::string& note : notes_on(measured, {standings.measure})) notes.push_back(note);
   return notes;

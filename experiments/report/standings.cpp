@@ -35,7 +35,8 @@ void add_published(const std::vector<Summary>& summaries, Standings& standings) 
     for (const Summary* dataset : standings.datasets) {
       const std::string printed = published_figure(*dataset, rival.name, standings.measure);
       has_any = has_any || !printed.empty();
-      std::string_view words = printed;
+      const std::string bare = replace_all(printed, "%", " ");
+      std::string_view words = bare;
       const std::optional<double> percent = parse_number<double>(take_token(words));
       method.values.push_back(percent ? std::optional(*percent / column_of(standings.measure).scale) : std::nullopt);
     }
@@ -109,7 +110,8 @@ Standings rank_methods(const std::vector<Summary>& summaries, const std::string&
   add_published(summaries, standings);
   const Ranked ranked = add_means(standings);
   add_ranks(ranked, sets.size());
-  if (ranked.size() > 1 && are_independent(standings.datasets)) add_tests(ranked, standings);
+  standings.are_independent = are_independent(standings.datasets);
+  if (ranked.size() > 1 && standings.are_independent) add_tests(ranked, standings);
   return standings;
 }
 

@@ -25,8 +25,9 @@ struct Standings {
   std::vector<const Summary*> datasets = {};
   size_t without_result = 0;
   std::vector<Standing> methods = {};
-  /// The method that the others are tested against. There is none if the sets are points of one learning curve, and so
-  /// are not independent.
+  /// They are not if some are points of one learning curve.
+  bool are_independent = true;
+  /// The method that the others are tested against; only for independent sets.
   std::optional<size_t> leader = {};
 };
 

@@ -4,7 +4,6 @@
 
 #include <numeric>
 
-#include "core/base/strings.h"
 #include "experiments/run/placing.h"
 
 namespace dyad {
@@ -55,18 +54,6 @@ struct Choice {
   std::optional<Record> failure;
 };
 
-/// The options at the end of their own range, past which no grid can go.
-std::vector<std::string> options_at_limit(const Options& options, const Settings& point) {
-  std::vector<std::string> names;
-  for (const auto& [name, text] : point) {
-    if (!options.has(name)) continue;
-    const OptionSpec& spec = options.spec(name);
-    const std::optional<double> value = parse_number<double>(text);
-    if (spec.minimum < spec.maximum && (value == spec.minimum || value == spec.maximum)) names.push_back(name);
-  }
-  return names;
-}
-
 /// Of equal scores, the point that the suite lists first.
 Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& standings) {
   const std::vector<Settings>& grid = cell.method().grid;
@@ -84,11 +71,7 @@ Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& stan
       splits.size() == 1 ? splits[0].describe() : fmt::format("{} folds by seed {}", splits.size(), splits[0].seed);
   const Json chosen = standings[best].failure ? Settings() : grid[best];
   return {grid[best],
-          {{"measure", cell.suite.selection.measure},
-           {"split", split},
-           {"chosen", chosen},
-           {"at_limit", options_at_limit(cell.method().options, chosen)},
-           {"tried", tried}},
+          {{"measure", cell.suite.selection.measure}, {"split", split}, {"chosen", chosen}, {"tried", tried}},
           standings[best].failure};
 }
 
@@ -142,7 +125,8 @@ void run_cell(const Cell& cell, const RecordFor& record_for, const std::function
   for (const uint64_t seed : seeds) {
     // A seed with training rows of its own chooses for itself, for another's may be its test rows.
     const Split split = test_split(cell, seed);
-    if (cell.method().grid.size() > 1 && !cell.obstacle && (seed == seeds[0] || split.resplit || split.thinning)) {
+    if (cell.method().grid.size() > 1 && !cell.obstacle &&
+        (seed == seeds[0] || split.resplit || cell.dataset().thinning)) {
       const auto standings = try_grid(cell, seed, record_for);
       decided = standings ? std::optional(choose(cell, seed, *standings)) : std::nullopt;
     }

@@ -36,7 +36,4 @@ RunResult run_suite(const RunRequest& request, const Observer& observer);
 /// One line for each trial, saying whether it is done. Writes and fetches nothing.
 std::vector<std::string> list_trials(const RunRequest& request, const Observer& observer);
 
-/// The file in a result folder that says where its suite is, for `dyad verify`. It is not published.
-inline const std::string suite_pointer = ".suite";
-
 }  // namespace dyad

@@ -2,9 +2,9 @@
 
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
+#include "experiments/file_names.h"
 #include "experiments/process/interrupts.h"
 #include "experiments/report/summary.h"
-#include "experiments/run/suite_run.h"
 #include "experiments/trial/fit.h"
 #include "experiments/trial/provenance.h"
 

@@ -1,5 +1,7 @@
 #include "experiments/suite/dataset_entries.h"
 
+#include <fmt/core.h>
+
 #include "experiments/data/catalogue.h"
 
 namespace dyad {
@@ -35,7 +37,11 @@ std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesys
       {"name", "display", "latex", "train", "heldout", "test", "reader", "synthetic", "train_share", "rows_per_class"});
   const DatasetSpec whole = parse_dataset(node, folder);
   std::vector<DatasetSpec> points;
-  const auto add = [&](const Thinning& thinning) {
+  const auto add = [&](const TomlNode& place, const Thinning& thinning) {
+    for (const DatasetSpec& other : points) {
+      if (other.thinning && other.thinning->describe() == thinning.describe())
+        place.fail(fmt::format("'{}' has a value twice", thinning.key()));
+    }
     DatasetSpec& point = points.emplace_back(whole);
     point.thinning = thinning;
     point.curve = whole.display;
@@ -43,10 +49,10 @@ std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesys
   };
   if (const TomlNode* counts = node.find("rows_per_class")) {
     for (const TomlNode& count : counts->list())
-      add({Thinning::By::rows_per_class, static_cast<double>(count.integer(1, INT32_MAX))});
+      add(count, {Thinning::By::rows_per_class, static_cast<double>(count.integer(1, INT32_MAX))});
   }
   if (const TomlNode* shares = node.find("train_share")) {
-    for (const TomlNode& share : shares->list()) add({Thinning::By::share, share.real(1e-6, 1)});
+    for (const TomlNode& share : shares->list()) add(share, {Thinning::By::share, share.real(1e-6, 1)});
   }
   return points.empty() ? std::vector{whole} : points;
 }

@@ -9,7 +9,8 @@ namespace dyad {
 namespace {
 
 std::string parse_value(const MethodSpec& method, const std::string& key, const std::string& value) {
-  if (key != terms_key || method.term_sets.empty()) return to_string(method.options.spec(key).parse(value));
+  if (key != terms_key || method.options.has(key)) return to_string(method.options.spec(key).parse(value));
+  if (method.term_sets.empty()) fail("the suite has no [terms] table to choose from");
   std::vector<std::string> names;
   for (const auto& set : method.term_sets) names.push_back(set.first);
   if (!method.term_sets.contains(value)) throw Error(unknown_name("set of terms", value, names));

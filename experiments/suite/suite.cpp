@@ -145,6 +145,9 @@ MethodSpec parse_method(const TomlNode& node, const Suite& suite, const Shared& 
   keys.insert(keys.end(), program_keys.begin(), program_keys.end());
   node.allow_only(keys);
 
+  if (node.find("sources") != nullptr && node.find("train") == nullptr)
+    node.at("sources").fail("'sources' is for a program of your own, which has 'train' and 'predict'");
+
   MethodSpec method;
   method.name = node.at("name").text();
   if (std::any_of(program_keys.begin(), program_keys.end(),

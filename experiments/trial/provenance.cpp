@@ -13,6 +13,7 @@
 #include "core/linear/liblinear.h"
 #include "experiments/build_info.h"
 #include "experiments/data/sha256.h"
+#include "experiments/file_names.h"
 #include "experiments/process/temporary_folder.h"
 
 namespace dyad {
@@ -49,14 +50,14 @@ bool is_script(const fs::path& file, size_t place) {
          (place == 1 || std::find(endings.begin(), endings.end(), file.extension()) != endings.end());
 }
 
-/// Hidden files and Python's caches come and go while the code stays the same.
-void add_source(const fs::path& source, Sha256& code) {
+/// Hidden files, Python's caches and result folders come and go while the code stays the same. `seen` has the folders
+/// so far, for links may run in a circle.
+void add_source(const fs::path& source, std::set<fs::path>& seen, Sha256& code) {
   if (is_regular_file(source)) code.add(source.filename().native() + '\n' + sha256_of_file(source));
-  if (!is_directory(source)) return;
+  if (!is_directory(source) || exists(source / suite_pointer) || !seen.insert(canonical(source)).second) return;
   for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(source), fs::directory_iterator())) {
     const std::string name = entry.filename();
-    if (!name.starts_with('.') && name != "__pycache__" && !(is_symlink(entry) && is_directory(entry)))
-      add_source(entry, code);
+    if (!name.starts_with('.') && name != "__pycache__") add_source(entry, seen, code);
   }
 }
 
@@ -73,7 +74,8 @@ std::optional<std::string> program_version(const Program& program, const fs::pat
       code.add(command[place] + '\n' + (is_script(file, place) ? sha256_of_file(file) : ""));
     }
   }
-  for (const fs::path& source : program.sources) add_source(source, code);
+  std::set<fs::path> seen;
+  for (const fs::path& source : program.sources) add_source(source, seen, code);
   std::string version = program.version;
   if (!program.version_command.empty()) {
     const TemporaryFolder scratch;

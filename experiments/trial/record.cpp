@@ -54,7 +54,6 @@ void check_fields(const Record& record) {
   if (!record.value("selection", Json()).is_null()) {
     require({"selection/measure"}, &Json::is_string);
     require({"selection/tried"}, &Json::is_array);
-    record["selection"].value("at_limit", std::vector<std::string>());
     for (const Json& point : record["selection"]["tried"]) {
       point.at("options").get<Settings>();
       point.at("score");

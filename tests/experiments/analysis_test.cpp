@@ -28,8 +28,15 @@ TEST_F(LearningCurves, AreDrawnChosenWithinTheirRowsAndVerified) {
   EXPECT_EQ(folder.output_of("grep -rh train_rows out/selection | tr -dc '0-9\\n' | sort -u"), "20\n80\n");
   EXPECT_HAS(folder.read("out/figures/toy-accuracy-by-rows_per_class.dyad.svg"), "knn");
   EXPECT_HAS(folder.read("out/report.html"), "Learning curves");
-  EXPECT_LACKS(folder.read("out/overview.md"), "Wilcoxon");
+  EXPECT_HAS(folder.read("out/overview.md"), "so there is no test");
   EXPECT_EQ(folder.output_of("dyad verify out"), "8 the same, 0 different, 0 not checked\n");
+}
+
+TEST_F(LearningCurves, OneRowAClassLeavesNothingToChooseOn) {
+  for (const std::string top : {"", "folds = 3"}) {
+    write_suite(top, "rows_per_class = [1]\n" + built_in("ds") + "grid = { C = [1, 2] }");
+    EXPECT_HAS(run().out, "give a 'heldout' file");
+  }
 }
 
 TEST_F(KeptAnswers, HoldEachRowsTruthAnswersAndTextAsText) {

@@ -57,6 +57,9 @@ TEST_F(Suites, MistakesAreNamedWithTheirLineBeforeAnyWork) {
       {"terms = { a = { stemm = 'english' } }", ds, "line 1: unknown option 'stemm'"},
       {"terms = { a = {} }", ds + "grid = { terms = ['b'] }", "line 8: unknown set of terms 'b'"},
       {"", ds + "grid = [{ C = 1 }, { C = [2, 1] }]", "line 8: the grid has the point 'C=1' twice"},
+      {"", ds + "grid = { terms = ['b'] }", "line 8: the suite has no [terms] table"},
+      {"", ds + "sources = ['train.tsv']", "line 8: 'sources' is for a program of your own"},
+      {"", "rows_per_class = [2, 2]\n" + ds, "line 6: 'rows_per_class' has a value twice"},
       {"", ds + "except = ['toy']", "line 8: 'except' leaves no data set"},
       {"", "train_share = [50]\n" + ds, "line 6: 'train_share' must be a number from"},
       {"", "rows_per_class = [0]\n" + ds, "line 6: 'rows_per_class' must be a whole number"},
@@ -122,15 +125,19 @@ TEST_F(Suites, ProgramsGetVectorsInStepWithTheRows) {
 TEST_F(Suites, AnEditToANamedSourceRunsTheMethodAgain) {
   folder.write("helper.py", "one");
   folder.write("package/deep/module.py", "one");
+  folder.output_of("mkdir elsewhere; ln -s ../elsewhere package/linked; ln -s .. package/deep/circle");
   write_suite("", program("mine", "'a'") + "sources = ['helper.py', 'package']");
   EXPECT_EQ(trials_run(), 1U);
   folder.write("package/__pycache__/module.pyc", "cache");
   folder.write("package/.swap", "editor");
   EXPECT_EQ(trials_run(), 0U);
-  for (const std::string file : {"helper.py", "package/deep/module.py", "package/new.py"}) {
+  for (const std::string file : {"helper.py", "package/deep/module.py", "elsewhere/new.py"}) {
     folder.write(file, "two");
     EXPECT_EQ(trials_run(), 1U) << file;
   }
+  write_suite("", program("mine", "'a'") + "sources = ['.']");
+  EXPECT_EQ(trials_run(), 1U);
+  EXPECT_EQ(trials_run(), 0U);
 }
 
 TEST_F(Suites, AProgramThatIsToldTheMemoryLimitRunsAgainWhenItChanges) {

@@ -28,7 +28,7 @@ using DISABLED_SlowLatex = Tables;
 
 const std::string published_rival =
     "[[published]]\nname = 'big'\nsource = 'a paper'\n[published.figures]\ns0.accuracy = '90'\ns1.accuracy = '80 ± 1'\n"
-    "s2.accuracy = '70'\ns3.accuracy = '90'\ns4.accuracy = '80'\ns5.accuracy = '70'\n";
+    "s2.accuracy = '70%'\ns3.accuracy = '90'\ns4.accuracy = '80'\ns5.accuracy = '70'\n";
 
 TEST_F(Tables, ShowModelSizeOrTheColumnsAskedFor) {
   folder.write("big.sh", "head -c 3145728 /dev/zero >$1");
@@ -76,8 +76,14 @@ TEST_F(Tables, RawLatexGoesToLatexAlone) {
     EXPECT_LACKS(folder.read("out/" + file), "textsc");
 }
 
+TEST_F(Tables, ASymbolIsSpelledForPdflatexAndAGreekWordIsLeft) {
+  write_suite("", built_in("centroid") + "display = 'μ=2 ℓp μέθοδος'");
+  run();
+  EXPECT_HAS(folder.read("out/table.tex"), "\\ensuremath{\\mu}=2 \\ensuremath{\\ell}p μέθοδος");
+}
+
 TEST_F(DISABLED_SlowLatex, EveryTableCompiles) {
-  write_six_sets("seeds = [1, 2]", always("a", "c1") + "display = '[50%] <a_b> & #{é}^~\\|*$'\n" +
+  write_six_sets("seeds = [1, 2]", always("a", "c1") + "display = '[50%] <a_b> & #{é} μ ≥ ℓp ^~\\|*$'\n" +
                                        program("dies", "'crash'") + built_in("lp-svm") +
                                        "display = 'ℓp'\nlatex = '$\\ell_p$-\\textsc{svm}'\n" +
                                        "grid = { C = [1, 2] }\n" + published_rival);
