@@ -40,15 +40,32 @@ std::optional<Figure> average(Seeds seeds, const std::string& name) {
   return figure;
 }
 
+/// The options that have another value at every point while some other option groups the points, as C does under p in a
+/// list of joint points. A curve along one would jump from group to group.
+std::set<std::string> nested_options(const Json& tried) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const Json& point : tried) {
+    for (const auto& [option, text] : point["options"].get<Settings>()) values[option].insert(text);
+  }
+  std::set<std::string> nested;
+  bool has_groups = false;
+  for (const auto& [option, distinct] : values) {
+    if (distinct.size() == tried.size()) nested.insert(option);
+    has_groups = has_groups || (distinct.size() > 1 && distinct.size() < tried.size());
+  }
+  return has_groups ? nested : std::set<std::string>();
+}
+
 void add_held_out_scores(Seeds seeds, Summary& summary) {
   for (const Record& record : seeds) {
     if (!record.contains("selection") || record["selection"].is_null()) continue;
     summary.selected_on = record["selection"]["measure"];
     std::map<std::pair<std::string, double>, double> best;
+    const std::set<std::string> nested = nested_options(record["selection"]["tried"]);
     for (const Json& point : record["selection"]["tried"]) {
       for (const auto& [option, text] : point["options"].get<Settings>()) {
         const std::optional<double> value = parse_number<double>(text);
-        if (value && std::isfinite(*value) && point["score"].is_number())
+        if (value && std::isfinite(*value) && point["score"].is_number() && !nested.contains(option))
           best[{option, *value}] = std::max<double>(best[{option, *value}], point["score"]);
       }
     }

@@ -25,6 +25,12 @@ TEST_F(Grids, AListOfTablesGivesJointPoints) {
   EXPECT_EQ(trials_run(), 4U);
 }
 
+TEST_F(Grids, JointPointsArePlottedAlongTheOptionThatGroupsThem) {
+  chosen_from("[{ y = 1, x = [0, 1] }, { y = 2, x = [2, 3] }, { y = 3, x = [4, 5] }]");
+  EXPECT_HAS(folder.read("out/report.html"), "toy, m: y");
+  EXPECT_LACKS(folder.read("out/report.html"), "toy, m: x");
+}
+
 TEST_F(Grids, AChoiceOnAnEdgeIsMarked) {
   EXPECT_EQ(chosen_from("{ x = [1, 2, 3], y = [7] }"), "x=2 y=7");
   EXPECT_LACKS(folder.read("out/table.md"), "edge");
