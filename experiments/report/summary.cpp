@@ -82,7 +82,7 @@ Name name_in(const Json& cell, const std::string& field, const Json& series) {
 
 Summary place_of(const Record& record) {
   const Json& cell = record["cell"];
-  Summary summary;
+  Summary summary{};
   summary.dataset = cell["dataset"];
   summary.method = cell["method"];
   summary.synthetic = cell["synthetic"];
