@@ -72,9 +72,13 @@ void Tokeniser::add_grams(size_t most) {
   for (size_t at = 0; at <= marked_.size(); ++at) {
     if ((marked_[at] & 0xC0) != 0x80) letter_starts_.push_back(at);
   }
-  for (size_t length = shortest_gram_; length <= gram_length_; ++length) {
-    for (size_t first = 0; first + length < letter_starts_.size() && first < most; ++first) {
-      const std::string_view gram(&marked_[letter_starts_[first]], &marked_[letter_starts_[first + length]]);
+  const char* text = marked_.data();
+  const size_t* starts = letter_starts_.data();
+  const size_t letters = letter_starts_.size() - 1;
+  for (size_t length = shortest_gram_; length <= std::min(gram_length_, letters); ++length) {
+    const size_t count = std::min(letters - length + 1, most);
+    for (size_t first = 0; first < count; ++first) {
+      const std::string_view gram(text + starts[first], text + starts[first + length]);
       add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
     }
   }
