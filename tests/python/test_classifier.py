@@ -144,6 +144,8 @@ def test_mistakes_name_their_cause(action, error, cause):
 
 
 def test_releases_the_gil_and_answers_ctrl_c(many_rows):
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer needs the GIL to send the signal, and the fit would take many minutes.
     model = dyad.Classifier("fastxml", trees=10_000)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
