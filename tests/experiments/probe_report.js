@@ -13,11 +13,14 @@ for (const svg of document.querySelectorAll("svg")) {
     }
   });
 }
-const header = [...document.querySelectorAll("th")].find(cell => cell.textContent == "Accuracy %");
+const valuesUnder = cell => [...cell.closest("table").tBodies[0].rows]
+  .map(row => parseFloat(row.cells[cell.cellIndex].textContent)).filter(value => !isNaN(value));
+// A data set may have no results.
+const header = [...document.querySelectorAll("th")]
+  .find(cell => cell.textContent == "Accuracy %" && valuesUnder(cell).length > 0);
 for (const sign of [1, -1]) {
   header.querySelector("button").click();
-  const values = [...header.closest("table").tBodies[0].rows]
-    .map(row => parseFloat(row.cells[header.cellIndex].textContent)).filter(value => !isNaN(value));
+  const values = valuesUnder(header);
   if (values.length < 3 || values.some((value, row) => sign * (value - values[row - 1]) < 0)) faults.push("not sorted");
 }
 parent.postMessage(`faults: ${JSON.stringify(faults)}`, "*");
