@@ -41,6 +41,9 @@ TEST_F(Process, PeakMemoryIsTheChildsOwnUnderALargeParent) {
 }
 
 TEST_F(Process, PeakMemoryAddsUpWorkersAndCountsSharedPagesOnce) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "the shadow memory of the thread sanitizer counts towards the peak";
+#endif
   EXPECT_NEAR(static_cast<double>(run("hold 100 fork hold 150 sleep 2500").peak_bytes) / mebibyte, 400, 20);
 }
 
