@@ -17,6 +17,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+include(cmake/compiler_cache.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
