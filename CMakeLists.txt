@@ -23,6 +23,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(baselines)
+add_subdirectory(library)
 if(DYAD_SANITIZE)
   # What follows does little arithmetic, and builds in half the time.
   add_compile_options(-O0)

@@ -11,7 +11,11 @@
 #include "core/input/read_options.h"
 #include "core/input/tokeniser.h"
 #include "core/model/weighting_options.h"
-#include "core/reduction/dyad/list_features.h"
+#include "core/reduction/dyad/evidence/centroids/centroids.h"
+#include "core/reduction/dyad/evidence/kinds.h"
+#include "core/reduction/dyad/features/feature_maker.h"
+#include "core/reduction/dyad/shortlist_maker.h"
+#include "core/reduction/dyad/tuning.h"
 #include "core/reduction/pairs.h"
 #include "core/reduction/sampling.h"
 
@@ -36,9 +40,12 @@ struct Corpus {
         weighting(Weighting::fit(Weighting::Kind::log_tfidf, data.rows)),
         weighted(weighting.apply(data.rows)),
         pruned{shortlist_index(weighting, ClassStatistics::collect(data, weighting),
-                               search_error(Options({search_option(true)}))),
-               Topics::learn(data, weighting, ClassMembers(data), 1)},
-        exact(shortlist_index(weighting, pruned.index.statistics, 0)) {}
+                               search_error(Options({search_option(true)})))},
+        exact(shortlist_index(weighting, pruned.index.statistics, 0)) {
+    pruned.scorer = Scorer::over(all_evidence(), {});
+    pruned.evidence = learn_evidence(all_evidence(), pruned.scorer.features,
+                                     {{data, Options(), 1, Observer()}, pruned.index, ClassMembers(data), 1});
+  }
 };
 
 const Corpus& corpus_of(size_t classes) {
@@ -107,15 +114,17 @@ Run joint_features(size_t classes) {
 Run shortlists(size_t classes) {
   const Corpus& corpus = corpus_of(classes);
   return [&, maker = std::make_shared<ShortlistMaker>(corpus.pruned)] {
-    for (uint32_t row = 0; row < queries; ++row) keep(maker->find(corpus.data.rows[row], 32));
+    for (uint32_t row = 0; row < queries; ++row) keep(maker->find({corpus.data.rows[row]}, 32));
     return Done{queries};
   };
 }
 
 Run list_features(size_t candidates) {
   const Corpus& corpus = corpus_of(1000);
-  return [list = Shortlist(ShortlistMaker(corpus.pruned).find(corpus.data.rows[0], candidates)),
-          maker = ListFeatureMaker(corpus.pruned.topics)]() mutable {
+  // The list lives in its maker.
+  const auto shortlists = std::make_shared<ShortlistMaker>(corpus.pruned);
+  return [shortlists, &list = shortlists->find({corpus.data.rows[0]}, candidates),
+          maker = FeatureMaker(corpus.pruned.evidence, corpus.pruned.scorer.features)]() mutable {
     keep(maker.features_of(list));
     return Done{list.candidates.size()};
   };
@@ -137,8 +146,10 @@ Run pairs(size_t classes) {
 }
 
 Run scorer(size_t candidates) {
-  const Network network{list_feature_count, 64, std::vector<float>((list_feature_count + 1) * 64, 0.01F)};
-  return [network, features = std::vector<float>(candidates * list_feature_count, 0.5F), hidden = std::vector<float>(),
+  const size_t inputs = FeatureMaker::inputs_for(Scorer::over(all_evidence(), {}).features.size());
+  const size_t units = tuning.network.hidden_units;
+  const Network network{inputs, units, std::vector<float>((inputs + 1) * units, 0.01F)};
+  return [network, features = std::vector<float>(candidates * inputs, 0.5F), hidden = std::vector<float>(),
           scores = std::vector<float>(candidates)]() mutable {
     network.score(features, hidden, scores);
     return Done{scores.size()};

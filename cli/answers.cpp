@@ -7,41 +7,43 @@
 
 namespace dyad::cli {
 
-Json json_of_answer(const Classifier& classifier, const Scored& answer) {
+Json json_of_guess(const Guess& guess) {
   // Through its shortest spelling, so that 0.1f is not printed as 0.10000000149.
-  return {{"label", classifier.label_of(answer.label)},
-          {"score", parse_number<double>(fmt::format("{}", answer.score)).value_or(0)}};
+  Json json = {{"label", guess.label}, {"score", parse_number<double>(fmt::format("{}", guess.score)).value_or(0)}};
+  if (!guess.name.empty()) json["name"] = guess.name;
+  return json;
 }
 
-std::string AnswerWriter::header(size_t width) const {
+std::string AnswerWriter::header() const {
   if (form != Form::csv) return "";
   std::string line = with_id ? "id,label,status" : "label,status";
   for (size_t place = 1; place <= width; ++place) line += fmt::format(",guess_{0},score_{0}", place);
   return line + ",text\n";
 }
 
-void AnswerWriter::append(const InputRecord& record, std::span<const Scored> answers, std::string& output) const {
-  const bool is_known = answers[0].label != no_id;
-  const bool is_sure = is_known && !(answers[0].score < threshold);
-  const char* status = is_sure ? "ok" : (is_known ? "doubtful" : "no_known_term");
-  const std::string_view label = is_sure ? classifier.label_of(answers[0].label) : "";
+void AnswerWriter::append(const InputRecord& record, const Answer& answer, std::string& output) const {
+  const Guess none;
+  const auto guess_at = [&](size_t place) -> const Guess& {
+    return answer.guesses.empty() ? none : answer.guesses[place];
+  };
   if (form == Form::tsv) {
     if (with_id) output += fmt::format("{}\t", tsv_cell(record.id));
-    for (const Scored& answer : answers)
-      output += fmt::format("{}\t{:.6g}\t", is_sure ? tsv_cell(classifier.label_of(answer.label)) : "", answer.score);
+    for (size_t place = 0; place < width; ++place) {
+      const Guess& guess = guess_at(place);
+      output += fmt::format("{}\t{:.6g}\t", answer.status == Status::ok ? tsv_cell(guess.label) : "", guess.score);
+    }
     output.back() = '\n';
   } else if (form == Form::csv) {
     if (with_id) output += fmt::format("{},", quote_cell(record.id));
-    output += fmt::format("{},{}", quote_cell(label), status);
-    for (const Scored& answer : answers)
-      output += fmt::format(",{},{:.6g}", quote_cell(classifier.label_of(answer.label)), answer.score);
+    output += fmt::format("{},{}", quote_cell(answer.label), name_of(answer.status));
+    for (size_t place = 0; place < width; ++place)
+      output += fmt::format(",{},{:.6g}", quote_cell(guess_at(place).label), guess_at(place).score);
     output += fmt::format(",{}\n", quote_cell(replace_all(record.body, "\n", " ")));
   } else {
     Json row = with_id ? Json{{"id", record.id}} : Json::object();
-    row.update(json_of_answer(classifier, answers[0]));
-    row.update({{"label", label}, {"status", status}, {"top", Json::array()}});
-    for (const Scored& answer : answers.first(is_known ? answers.size() : 0))
-      row["top"].push_back(json_of_answer(classifier, answer));
+    row.update(json_of_guess({answer.label, answer.name, answer.score}));
+    row.update({{"status", name_of(answer.status)}, {"top", Json::array()}});
+    for (const Guess& guess : answer.guesses) row["top"].push_back(json_of_guess(guess));
     output += json_text(row, -1);
   }
 }

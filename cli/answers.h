@@ -2,26 +2,26 @@
 
 #include <string>
 
-#include "core/model/classifier.h"
+#include "core/input/record_block.h"
+#include "dyad/answer.h"
 #include "experiments/json.h"
 
 namespace dyad::cli {
 
-Json json_of_answer(const Classifier& classifier, const Scored& answer);
+Json json_of_guess(const Guess& guess);
 
 /// Writes the lines of `dyad predict`.
 struct AnswerWriter {
   enum class Form { tsv, csv, json };
 
-  const Classifier& classifier;
   Form form;
   bool with_id;
-  /// A row whose best score is lower is left for a person.
-  double threshold;
+  /// The guesses that a line of TSV or CSV has room for.
+  size_t width;
 
   /// Empty but for CSV.
-  std::string header(size_t width) const;
-  void append(const InputRecord& record, std::span<const Scored> answers, std::string& output) const;
+  std::string header() const;
+  void append(const InputRecord& record, const Answer& answer, std::string& output) const;
 };
 
 }  // namespace dyad::cli

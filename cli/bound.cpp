@@ -112,8 +112,7 @@ void bound(const Arguments& arguments) {
     fail("there are bounds for ds and lp-svm, but no theorem covers '{}'", method);
   if (classifier.class_count() < 2) fail("a bound needs at least two classes");
   const Dataset train = read_dataset(classifier, arguments.input.data, arguments.input.layout());
-  std::vector<uint32_t> sizes(train.class_count);
-  for (const uint32_t label : train.labels) ++sizes[label];
+  const std::vector<uint32_t> sizes = train.class_sizes();
   if (sizes != classifier.class_sizes.to_vector() || std::count(sizes.begin(), sizes.end(), 0) > 0)
     fail("{}: these are not the rows that the model was trained on", arguments.input.data);
   (method == "ds" ? bound_reduction : bound_lp_svm)(arguments, classifier, train);

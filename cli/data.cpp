@@ -45,8 +45,7 @@ void print_shape(const std::string& title, const std::string& path, const Settin
       read_corpus({path, Options(layout_option_specs(), settings_among(reader, layout_option_specs()))},
                   Options(term_option_specs(), settings_among(reader, term_option_specs())), {.warn = console().warn})
           .data;
-  std::vector<uint32_t> sizes(data.class_count);
-  for (const uint32_t label : data.labels) ++sizes[label];
+  std::vector<uint32_t> sizes = data.class_sizes();
   std::sort(sizes.begin(), sizes.end());
   print(fmt::format("{}\t{}\t{}\t{}\t{:.1f}\t{}\t{}\t{}\n", title, data.size(), data.class_count, data.term_count(),
                     static_cast<double>(data.rows.ids.size()) / static_cast<double>(data.size()), sizes.front(),

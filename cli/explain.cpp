@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/model_input.h"
 #include "core/base/strings.h"
+#include "core/model/answerer.h"
 #include "core/model/reasons.h"
 
 namespace dyad::cli {
@@ -25,7 +26,7 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
   if (!record.id.empty()) json["id"] = record.id;
   if (row.empty()) text += "  no known term\n";
   for (const Scored& answer : answers.first(row.empty() ? 0 : answers.size())) {
-    Json& entry = json["classes"].emplace_back(json_of_answer(classifier, answer));
+    Json& entry = json["classes"].emplace_back(json_of_guess(guess_of(classifier, answer)));
     entry["words"] = Json::array();
     std::vector<std::string> words;
     for (const Reason& reason : reasons_for(classifier, row, answer.label, arguments.words)) {
@@ -40,14 +41,14 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
 
 void explain(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
-  const auto explain_block = [&](const RecordBlock& block, const SparseRows& rows) {
-    const Predictions predictions = classifier.predict(rows, arguments.top_k);
+  const auto explain_block = [&](const RecordBlock& block, const Batch& batch) {
+    const Predictions predictions = classifier.predict_batch(batch, arguments.top_k);
     std::string output;
-    for (size_t row = 0; row < rows.size(); ++row)
-      output += explain_row(classifier, arguments, block.records[row], rows[row], predictions[row]);
+    for (size_t row = 0; row < batch.size(); ++row)
+      output += explain_row(classifier, arguments, block.records[row], batch.terms[row], predictions[row]);
     return [output = std::move(output)] { print(output); };
   };
-  classifier.read(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), explain_block);
+  classifier.read_batches(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), explain_block);
 }
 
 }  // namespace

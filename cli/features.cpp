@@ -10,23 +10,27 @@ namespace {
 struct Arguments {
   ModelInput input;
   std::string label;
+  bool names = false;
 };
 
 void features(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
   const uint32_t label = classifier.schema.labels.find(arguments.label);
   if (label == no_id) throw Error(unknown_name("class", arguments.label, classifier.schema.labels.to_vector()));
-  const auto describe_block = [&](const RecordBlock& /*block*/, const SparseRows& rows) {
-    const auto table = classifier.model->joint_features(rows, label, classifier.options);
-    if (table.size() != rows.size()) fail("method '{}' has no joint features", classifier.method->name);
+  const std::vector<std::string> names = classifier.model->feature_names();
+  if (names.empty()) fail("this model of method '{}' has no joint features", classifier.method->name);
+  // It waits for the first rows, so that a file that cannot be read prints nothing.
+  std::string header = arguments.names ? join(names, "\t") + "\n" : "";
+  const auto describe_block = [&](const RecordBlock& /*block*/, const Batch& batch) {
     std::string output;
-    for (const std::vector<double>& row : table) {
+    for (const std::vector<double>& row : classifier.model->features_of_batch(batch, label, classifier.options)) {
       for (const double feature : row) output += fmt::format("{:.9g}\t", feature);
       output.back() = '\n';
     }
-    return [output = std::move(output)] { print(output); };
+    return [&header, output = std::move(output)] { print(std::exchange(header, {}) + output); };
   };
-  classifier.read(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), describe_block);
+  classifier.read_batches(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), describe_block);
+  print(header);
 }
 
 }  // namespace
@@ -34,9 +38,11 @@ void features(const Arguments& arguments) {
 void declare_features(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
   Command command = root.subcommand("features", "Print each row's raw joint features against one class",
-                                    "dyad features model.dyad test.tsv --class tea");
+                                    "dyad features model.dyad test.tsv --class tea --names");
   arguments->input.declare(command, Purpose::predict);
-  command.required("--class", arguments->label, "the class's label").action([arguments] { features(*arguments); });
+  command.required("--class", arguments->label, "the class's label")
+      .flag("--names", arguments->names, "print the features' names as a first line")
+      .action([arguments] { features(*arguments); });
 }
 
 }  // namespace dyad::cli

@@ -1,11 +1,9 @@
-#include <cmath>
-
 #include "cli/answers.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/model_input.h"
 #include "core/base/error.h"
-#include "core/base/strings.h"
+#include "core/model/answerer.h"
 
 namespace dyad::cli {
 namespace {
@@ -20,38 +18,25 @@ struct Arguments {
   double precision = -1;
 };
 
-double threshold_of(const Classifier& classifier, const Arguments& arguments) {
-  if (arguments.min_probability < 0 && arguments.precision < 0) return -INFINITY;
-  const auto held_out = classifier.model->held_out_confidence();
-  if (!held_out) fail("the scores of method '{}' are no probabilities; use --method dyad", classifier.method->name);
-  if (arguments.precision < 0) return arguments.min_probability;
-  const std::optional<double> threshold = threshold_for(*held_out, arguments.precision);
-  if (!threshold) {
-    fail("no threshold reaches a precision of {} on the model's {}; ask for less, or train on more rows",
-         arguments.precision, count_of(held_out->size(), "held-out row"));
-  }
-  const double chosen = std::max(*threshold, arguments.min_probability);
-  tell(fmt::format("answering from a probability of {:.3f}, which covers {:.1f}% of the held-out rows", chosen,
-                   100 * coverage_at(*held_out, chosen).coverage));
-  return chosen;
-}
+std::optional<double> if_given(double fraction) { return fraction < 0 ? std::nullopt : std::optional(fraction); }
 
 void predict(const Arguments& arguments) {
   if (arguments.json && arguments.csv) fail("give --json or --csv, not both");
   const Classifier classifier = arguments.input.load();
   const Options layout = arguments.input.layout();
+  const Answerer answerer(
+      classifier, {arguments.top_k, if_given(arguments.min_probability), if_given(arguments.precision)}, console());
   using Form = AnswerWriter::Form;
-  const AnswerWriter writer{classifier, arguments.json ? Form::json : (arguments.csv ? Form::csv : Form::tsv),
-                            !layout.text("id_column").empty(), threshold_of(classifier, arguments)};
-  std::string header = writer.header(std::min<size_t>(arguments.top_k, classifier.class_count()));
-  classifier.read(arguments.input.data, layout, Purpose::predict, console(),
-                  [&](const RecordBlock& block, const SparseRows& rows) {
-                    const Predictions predictions = classifier.predict(rows, arguments.top_k);
-                    std::string output;
-                    for (size_t row = 0; row < predictions.size(); ++row)
-                      writer.append(block.records[row], predictions[row], output);
-                    return [&header, output = std::move(output)] { print(std::exchange(header, {}) + output); };
-                  });
+  const AnswerWriter writer{arguments.json ? Form::json : (arguments.csv ? Form::csv : Form::tsv),
+                            !layout.text("id_column").empty(), answerer.width()};
+  std::string header = writer.header();
+  const auto answer_block = [&](const RecordBlock& block, const Batch& batch) {
+    const std::vector<Answer> answers = answerer.answer(batch);
+    std::string output;
+    for (size_t row = 0; row < answers.size(); ++row) writer.append(block.records[row], answers[row], output);
+    return [&header, output = std::move(output)] { print(std::exchange(header, {}) + output); };
+  };
+  classifier.read_batches(arguments.input.data, layout, Purpose::predict, console(), answer_block);
   print(header);
 }
 

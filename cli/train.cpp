@@ -45,9 +45,10 @@ void train(const Arguments& arguments) {
   const Stopwatch stopwatch;
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
-                            .why_not_negative = why_counts_only(method)};
-  const Corpus corpus = read_corpus(request, terms, console());
-  Classifier::train(method, corpus, options, arguments.seed, console()).save(file);
+                            .why_not_negative = why_counts_only(method),
+                            .keeps_text = method.reads_text};
+  const LabelledBatch rows = read_labelled_batch(request, terms, console());
+  Classifier::train_batch(method, rows, options, arguments.seed, console()).save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
 }
 

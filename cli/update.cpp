@@ -27,13 +27,13 @@ void update_model(const Arguments& arguments) {
   const Classifier old = Classifier::load(arguments.model, all_methods());
   require_updatable(old);
   AtomicFile file(arguments.output);
-  Corpus added;
+  LabelledBatch added;
   if (!arguments.data.empty()) {
-    added =
-        read_corpus(old.request_for(arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::train),
-                    old.schema.terms, console());
+    added = read_labelled_batch(
+        old.request_for(arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::train),
+        old.schema.terms, console());
   }
-  const Classifier updated = update(old, added, arguments.removed);
+  const Classifier updated = update_batch(old, added, arguments.removed);
   updated.save(file);
   tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
                    count_of(updated.class_count(), "class", "classes"), old.class_count()));

@@ -70,7 +70,8 @@ set(commit unknown)
 if(EXISTS "${SOURCE}/.git")
   execute_process(COMMAND git rev-parse HEAD WORKING_DIRECTORY "${SOURCE}" OUTPUT_VARIABLE head
                   RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  execute_process(COMMAND git --no-optional-locks status --porcelain -- core baselines experiments cli cmake CMakeLists.txt
+  execute_process(COMMAND git --no-optional-locks status --porcelain --
+                          include core baselines experiments cli cmake CMakeLists.txt
                   WORKING_DIRECTORY "${SOURCE}" OUTPUT_VARIABLE changes ERROR_QUIET)
   if(NOT failed AND changes)
     set(commit "${head}-dirty")

@@ -2,7 +2,8 @@ dyad_sources(sources)
 add_library(dyad_core STATIC ${sources})
 add_library(dyad::core ALIAS dyad_core)
 target_compile_features(dyad_core PUBLIC cxx_std_20)
-target_include_directories(dyad_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_include_directories(dyad_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+                                            "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt

@@ -1,6 +1,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -10,7 +11,7 @@
 
 #include "baselines/methods.h"
 #include "core/base/error.h"
-#include "core/input/memory_rows.h"
+#include "core/model/answerer.h"
 #include "core/model/reasons.h"
 #include "core/model/update.h"
 #include "python/interruptible.h"
@@ -48,14 +49,11 @@ nb::object matrix_of(std::vector<T> values, size_t rows, size_t columns) {
 Classifier train(const std::string& name, const Rows& rows, const Strings& labels, const Settings& settings,
                  uint64_t seed, size_t threads) {
   const Method& method = find_method(all_methods(), name);
-  std::vector<OptionSpec> specs = term_option_specs();
-  specs.insert(specs.end(), method.options.begin(), method.options.end());
-  const Settings all = Options(specs, method.default_terms).with(settings).settings();
-  const Options options(method.options, settings_among(all, method.options));
-  const Options terms(term_option_specs(), settings_among(all, term_option_specs()));
+  const TrainingOptions options(method, settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    trained = Classifier::train(method, corpus_of(borrow(rows), labels, terms, observer), options, seed, observer);
+    const LabelledBatch batch = labelled_batch_of(borrow(rows), labels, options.terms, method.reads_text, observer);
+    trained = Classifier::train_batch(method, batch, options.of_method, seed, observer);
   });
   return trained;
 }
@@ -64,45 +62,34 @@ Classifier updated(const Classifier& old, const Rows& rows, const Strings& label
                    const std::vector<std::string>& removed, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed =
-        update(old, labels.empty() ? Corpus() : corpus_of(borrow(rows), labels, old.schema.terms, observer), removed);
+    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer);
   });
   return changed;
 }
 
-/// Calls `visit(first, rows, predictions)` on pieces of the rows, so that Ctrl-C is heard between them.
-template <class Visit>
-void for_each_prediction(const Classifier& classifier, const Rows& given, size_t top_k, size_t threads,
-                         const Visit& visit) {
+/// Calls `visit(first, batch)` on pieces of the rows, so that Ctrl-C is heard between them.
+void for_each_piece(const Classifier& classifier, const MemoryRows& rows, size_t threads,
+                    const std::function<void(size_t, const Batch&)>& visit) {
+  constexpr size_t piece_rows = 512;
   run_interruptibly(threads, [&](const Observer& observer) {
-    const SparseRows rows = rows_of(borrow(given), classifier.schema, observer);
-    if (classifier.method->needs_counts &&
-        std::any_of(rows.values.begin(), rows.values.end(), [](float value) { return value < 0; })) {
-      fail("Negative values in data, but the model was trained on term counts");
-    }
-    if (classifier.model->weighting().expects_counts() && !holds_counts(rows))
-      observer.warn("the model was trained on counts, but these values are not counts");
-    Progress progress(observer, "predicting", rows.size());
-    parallel_ranges(rows.size(), 512, [&](size_t begin, size_t end) {
+    const Batch batch = classifier.batch_of(rows, observer);
+    Progress progress(observer, "predicting", batch.size());
+    parallel_ranges(batch.size(), piece_rows, [&](size_t begin, size_t end) {
       std::vector<uint32_t> chosen(end - begin);
       std::iota(chosen.begin(), chosen.end(), begin);
-      const SparseRows some = select_rows(rows, chosen);
-      visit(begin, some, classifier.predict(some, top_k));
+      visit(begin, batch.select(chosen));
       progress.advance(end - begin);
     });
   });
 }
 
-size_t size_of(const Rows& rows) {
-  return rows.index() == 0 ? std::max<size_t>(std::get<0>(std::get<Csr>(rows)).size(), 1) - 1
-                           : std::get<Strings>(rows).size();
-}
-
-nb::tuple predict(const Classifier& classifier, const Rows& rows, size_t top_k, size_t threads) {
+nb::tuple predict(const Classifier& classifier, const Rows& given, size_t top_k, size_t threads) {
+  const MemoryRows rows = borrow(given);
   const size_t width = std::clamp<size_t>(top_k, 1, classifier.class_count());
   std::vector<int32_t> labels(size_of(rows) * width);
   std::vector<float> scores(labels.size());
-  for_each_prediction(classifier, rows, width, threads, [&](size_t first, const SparseRows&, const Predictions& found) {
+  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+    const Predictions found = classifier.predict_batch(batch, width);
     for (size_t cell = 0; cell < found.size() * width; ++cell) {
       labels[first * width + cell] = static_cast<int32_t>(found[cell / width][cell % width].label);
       scores[first * width + cell] = found[cell / width][cell % width].score;
@@ -112,20 +99,31 @@ nb::tuple predict(const Classifier& classifier, const Rows& rows, size_t top_k, 
                         matrix_of(std::move(scores), size_of(rows), width));
 }
 
-auto explain(const Classifier& classifier, const Rows& rows, size_t top_k, size_t words, size_t threads) {
+std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size_t top_k,
+                           std::optional<double> min_probability, std::optional<double> precision, size_t threads) {
+  const Answerer answerer(classifier, {top_k, min_probability, precision});
+  const MemoryRows rows = borrow(given);
+  std::vector<Answer> answers(size_of(rows));
+  for_each_piece(classifier, rows, threads,
+                 [&](size_t first, const Batch& batch) { std::ranges::move(answerer.answer(batch), &answers[first]); });
+  return answers;
+}
+
+auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size_t words, size_t threads) {
   using Words = std::vector<std::pair<std::string, double>>;
+  const MemoryRows rows = borrow(given);
   std::vector<std::vector<std::tuple<uint32_t, float, Words>>> table(size_of(rows));
-  for_each_prediction(classifier, rows, top_k, threads,
-                      [&](size_t first, const SparseRows& some, const Predictions& found) {
-                        for (size_t row = 0; row < some.size(); ++row) {
-                          for (const Scored& answer : found[row].first(some[row].empty() ? 0 : found.width())) {
-                            Words spoken;
-                            for (const Reason& reason : reasons_for(classifier, some[row], answer.label, words))
-                              spoken.emplace_back(reason.term, reason.share);
-                            table[first + row].emplace_back(answer.label, answer.score, spoken);
-                          }
-                        }
-                      });
+  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+    const Predictions found = classifier.predict_batch(batch, top_k);
+    for (size_t row = 0; row < batch.size(); ++row) {
+      for (const Scored& guess : found[row].first(batch.terms[row].empty() ? 0 : found.width())) {
+        Words spoken;
+        for (const Reason& reason : reasons_for(classifier, batch.terms[row], guess.label, words))
+          spoken.emplace_back(reason.term, reason.share);
+        table[first + row].emplace_back(guess.label, guess.score, spoken);
+      }
+    }
+  });
   return table;
 }
 
@@ -162,8 +160,19 @@ NB_MODULE(_core, module) {
   module.def("train", train);
   module.def(
       "load", [](const std::string& path) { return Classifier::load(path, all_methods()); }, without_gil);
+  nb::class_<Guess>(module, "Guess")
+      .def_ro("label", &Guess::label)
+      .def_ro("name", &Guess::name)
+      .def_ro("score", &Guess::score);
+  nb::class_<Answer>(module, "Answer")
+      .def_ro("label", &Answer::label)
+      .def_ro("name", &Answer::name)
+      .def_ro("score", &Answer::score)
+      .def_ro("guesses", &Answer::guesses)
+      .def_prop_ro("status", [](const Answer& self) { return name_of(self.status); });
   nb::class_<Classifier>(module, "Model")
       .def("predict", predict)
+      .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("explain", explain)
       .def("updated", updated)
       .def("save", save, without_gil)

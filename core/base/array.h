@@ -9,6 +9,9 @@
 
 namespace dyad {
 
+/// The least multiple of `step` that is at least `size`.
+constexpr size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
+
 /// An immutable array that is cheap to copy. It owns a vector, or keeps alive the mapped file that it points into.
 template <class T>
 class Array {

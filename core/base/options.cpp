@@ -6,6 +6,30 @@
 #include "core/base/strings.h"
 
 namespace dyad {
+namespace {
+
+bool spells(std::string_view text, const std::string& choice) {
+  return replace_all(ascii_lower(text), "-", "_") == replace_all(choice, "-", "_");
+}
+
+/// Each choice once and in the order of the choices, so that equal lists are equal text.
+std::string parse_list(const OptionSpec& spec, std::string_view text) {
+  std::vector<bool> is_chosen(spec.choices.size());
+  for (const std::string& item : split(text, ',')) {
+    const auto choice =
+        std::ranges::find_if(spec.choices, [&](const std::string& each) { return spells(trim(item), each); });
+    if (choice == spec.choices.end())
+      fail("option '{}' cannot hold {}; it takes {}", spec.name, excerpt(trim(item)), spec.range());
+    is_chosen[choice - spec.choices.begin()] = true;
+  }
+  std::vector<std::string> chosen;
+  for (size_t place = 0; place < is_chosen.size(); ++place) {
+    if (is_chosen[place]) chosen.push_back(spec.choices[place]);
+  }
+  return join(chosen, ",");
+}
+
+}  // namespace
 
 std::string to_string(const OptionValue& value) {
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
@@ -27,6 +51,13 @@ OptionSpec OptionSpec::choice(std::string name, std::vector<std::string> choices
   return {std::move(name), choices.front(), std::move(help), 0, 0, std::move(choices)};
 }
 
+OptionSpec OptionSpec::list(std::string name, std::vector<std::string> choices, std::string help) {
+  OptionSpec spec = text(std::move(name), std::move(help));
+  spec.choices = std::move(choices);
+  spec.takes_several = true;
+  return spec;
+}
+
 OptionSpec OptionSpec::text(std::string name, std::string help) {
   return {std::move(name), std::string(), std::move(help)};
 }
@@ -44,6 +75,7 @@ OptionSpec OptionSpec::if_not_stored(std::string value) const {
 }
 
 OptionValue OptionSpec::parse(std::string_view text) const {
+  if (takes_several) return parse_list(*this, text);
   const auto in_range = [&](double number) { return number >= minimum && number <= maximum; };
   if (std::holds_alternative<bool>(default_value)) {
     const std::string word = ascii_lower(text);
@@ -59,7 +91,7 @@ OptionValue OptionSpec::parse(std::string_view text) const {
     return std::string(text);
   }
   for (const std::string& choice : choices) {
-    if (replace_all(ascii_lower(text), "-", "_") == replace_all(choice, "-", "_")) return choice;
+    if (spells(text, choice)) return choice;
   }
   fail("option '{}' cannot be {}; it takes {}", name, excerpt(text), range());
 }
@@ -68,6 +100,7 @@ std::string OptionSpec::range() const {
   if (std::holds_alternative<bool>(default_value)) return "true | false";
   if (std::holds_alternative<int64_t>(default_value)) return fmt::format("whole numbers {} to {}", minimum, maximum);
   if (std::holds_alternative<double>(default_value)) return fmt::format("{:g} to {:g}", minimum, maximum);
+  if (takes_several) return fmt::format("any of {}", join(choices, ","));
   return choices.empty() ? "text" : join(choices, " | ");
 }
 
@@ -106,6 +139,8 @@ Options Options::with_stored(Settings settings) const {
   }
   return with(settings);
 }
+
+std::vector<std::string> Options::list(const std::string& name) const { return split(text(name), ','); }
 
 const OptionSpec& Options::spec(const std::string& name) const {
   std::vector<std::string> names;

@@ -27,12 +27,16 @@ struct OptionSpec {
   bool acts_at_prediction = false;
   /// What a model or record that lacks the option was made with, if that is not the default.
   std::optional<std::string> value_if_not_stored = {};
+  /// The value is any number of the choices, with commas between them.
+  bool takes_several = false;
 
   static OptionSpec flag(std::string name, bool value, std::string help);
   static OptionSpec integer(std::string name, int64_t value, int64_t minimum, int64_t maximum, std::string help);
   static OptionSpec real(std::string name, double value, double minimum, double maximum, std::string help);
   /// The first choice is the default.
   static OptionSpec choice(std::string name, std::vector<std::string> choices, std::string help);
+  /// None of the choices is the default.
+  static OptionSpec list(std::string name, std::vector<std::string> choices, std::string help);
   static OptionSpec text(std::string name, std::string help);
   OptionSpec at_prediction() const;
   OptionSpec if_not_stored(std::string value) const;
@@ -66,6 +70,7 @@ class Options {
   int64_t integer(const std::string& name) const { return std::get<int64_t>(values_.at(name)); }
   double real(const std::string& name) const { return std::get<double>(values_.at(name)); }
   const std::string& text(const std::string& name) const { return std::get<std::string>(values_.at(name)); }
+  std::vector<std::string> list(const std::string& name) const;
 
   const OptionSpec& spec(const std::string& name) const;
   const std::map<std::string, OptionValue>& values() const { return values_; }

@@ -17,6 +17,9 @@
 namespace dyad {
 namespace {
 
+/// More than any machine has cores; each costs memory whether it works or not.
+constexpr size_t most_threads = 1024;
+
 // ThreadSanitizer cannot see into oneTBB, so it is told which hand-overs oneTBB puts in order.
 void hand_over([[maybe_unused]] void* token) {
 #ifdef DYAD_THREAD_SANITIZER
@@ -47,7 +50,7 @@ class Tokens {
 }  // namespace
 
 void with_threads(size_t threads, const std::function<void()>& work) {
-  const int count = threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(threads);
+  const int count = threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(std::min(threads, most_threads));
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
   tbb::task_arena(count).execute(work);
 }

@@ -17,12 +17,16 @@ void Dataset::validate() const {
   if (!std::all_of(rows.values.begin(), rows.values.end(), [](float value) { return std::isfinite(value); })) {
     fail("a value is not finite");
   }
-  std::vector<bool> seen(class_count);
   for (const uint32_t label : labels) {
     if (label >= class_count) fail("label {} is not below the number of classes, {}", label, class_count);
-    seen[label] = true;
   }
-  if (std::find(seen.begin(), seen.end(), false) != seen.end()) fail("a class has no row");
+  if (std::ranges::count(class_sizes(), 0) > 0) fail("a class has no row");
+}
+
+std::vector<uint32_t> Dataset::class_sizes() const {
+  std::vector<uint32_t> sizes(class_count);
+  for (const uint32_t label : labels) ++sizes[label];
+  return sizes;
 }
 
 ClassMembers::ClassMembers(std::span<const uint32_t> labels, uint32_t class_count)

@@ -20,6 +20,8 @@ struct Dataset {
 
   size_t size() const { return rows.size(); }
   uint32_t term_count() const { return rows.columns; }
+  /// The rows of each class.
+  std::vector<uint32_t> class_sizes() const;
 
   /// Throws unless the rows are well formed and finite and the labels fit them.
   void validate() const;

@@ -6,13 +6,13 @@
 namespace dyad {
 namespace {
 
-double sum_ranking_losses(Classifier classifier, const SparseRows& rows, const std::vector<Outcome>& outcomes) {
+double sum_ranking_losses(Classifier classifier, const Batch& rows, const std::vector<Outcome>& outcomes) {
   if (classifier.options.has("candidates") && classifier.options.spec("candidates").acts_at_prediction) {
     classifier.set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
   }
   double sum = 0;
   for (uint32_t row = 0; row < rows.size(); ++row) {
-    sum += ranking_loss(outcomes[row].truth, classifier.predict(select_rows(rows, {&row, 1}), no_id)[0]);
+    sum += ranking_loss(outcomes[row].truth, classifier.predict_batch(rows.select({&row, 1}), no_id)[0]);
   }
   return sum;
 }
@@ -47,8 +47,8 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   const size_t candidates = classifier.candidate_count();
   const size_t width = std::max<size_t>(5, candidates < classifier.class_count() ? candidates : 0);
 
-  classifier.read(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const SparseRows& rows) {
-    const Predictions predictions = classifier.predict(rows, width);
+  classifier.read_batches(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const Batch& rows) {
+    const Predictions predictions = classifier.predict_batch(rows, width);
     std::vector<Outcome> outcomes;
     for (size_t row = 0; row < rows.size(); ++row) {
       const uint32_t truth = classifier.schema.labels.find(block.records[row].label);

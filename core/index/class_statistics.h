@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -36,6 +37,9 @@ struct ClassTotals {
   double flattened_weight = 0;
   double pairs = 0;
   double triples = 0;
+
+  /// The length of the sum of the class's v(x). It is never 0, though taking a row out may leave only rounding.
+  double norm() const { return std::sqrt(std::max(squared_weight, 1e-6)); }
 
   /// Counts a term in, with the sign 1, or out, with -1.
   void add(const ClassTerm& term, double sign) {

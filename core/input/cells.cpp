@@ -61,19 +61,21 @@ CellSplitter::Outcome CellSplitter::take_row(std::string_view& text) {
   return outcome;
 }
 
-void CellSplitter::append_cell(size_t index, std::string& output) const {
+std::string_view CellSplitter::cell(size_t index, std::string& storage) const {
   const std::string_view text = trim(cells_[index].text);
+  if (!cells_[index].quoted) return text;
+  const size_t start = storage.size();
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\r' && at + 1 < text.size() && text[at + 1] == '\n') continue;
-    output += text[at];
-    if (cells_[index].quoted && text[at] == '"') ++at;
+    storage += text[at];
+    if (text[at] == '"') ++at;
   }
+  return std::string_view(storage).substr(start);
 }
 
 std::string CellSplitter::cell(size_t index) const {
-  std::string content;
-  append_cell(index, content);
-  return content;
+  std::string storage;
+  return std::string(cell(index, storage));
 }
 
 bool CellSplitter::is_empty(size_t index) const { return trim(cells_[index].text).empty(); }

@@ -22,8 +22,8 @@ class CellSplitter {
 
   size_t size() const { return cells_.size(); }
 
-  /// Appends the cell's content, without its quoting.
-  void append_cell(size_t index, std::string& output) const;
+  /// The cell's content, trimmed. If it has quoting to undo, it is appended to `storage`.
+  std::string_view cell(size_t index, std::string& storage) const;
   std::string cell(size_t index) const;
   bool is_empty(size_t index) const;
 

@@ -11,10 +11,8 @@ namespace dyad {
 namespace {
 
 /// Whether feature 0 is a whole number on every row, and differs between all rows that are not copies.
-bool feature_zero_is_row_id(const Corpus& corpus) {
-  const SparseRows& rows = corpus.data.rows;
-  if (corpus.schema.content != Content::vectors || corpus.schema.vocabulary.find(0) != 0 || rows.size() < 2)
-    return false;
+bool feature_zero_is_row_id(const Schema& schema, const SparseRows& rows) {
+  if (schema.content != Content::vectors || schema.vocabulary.find(0) != 0 || rows.size() < 2) return false;
   std::vector<float> ids;
   for (size_t index = 0; index < rows.size(); ++index) {
     // A row with the id 0 has lost the feature, like every zero.
@@ -29,30 +27,35 @@ bool feature_zero_is_row_id(const Corpus& corpus) {
 
 }  // namespace
 
-Corpus read_corpus(const ReadRequest& request, const Options& terms, const Observer& observer) {
+LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer) {
   RecordSource source(request);
-  CorpusBuilder builder(source.name());
+  CorpusBuilder builder(source.name(), source.keeps_text());
   read_blocks(source, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
   if (builder.empty_rows > 0) {
     observer.warn(fmt::format("{}: {} with a label but no term, the first on line {}", source.name(),
                               count_of(builder.empty_rows, "row"), builder.first_empty_line));
   }
-  Corpus corpus = std::move(builder).build(source.layout().content(), terms);
-  corpus.schema.label_column = source.layout().label_column_name();
-  corpus.schema.text_columns = source.layout().text_column_names();
+  LabelledBatch read = std::move(builder).build(source.layout().content(), terms);
+  read.schema.label_column = source.layout().label_column_name();
+  read.schema.text_columns = source.layout().text_column_names();
 
-  const Dataset& data = corpus.data;
+  const size_t labelled = read.batch.labels.ids.size();
+  const size_t classes = read.schema.labels.size();
   observer.note(fmt::format("read {} as {}: {}, {}, {}", source.name(), source.layout().describe(),
-                            count_of(data.size(), "row"), count_of(data.class_count, "class", "classes"),
-                            count_of(data.term_count(), "term")));
-  if (data.size() >= 10 && data.class_count > 0.95 * static_cast<double>(data.size())) {
+                            count_of(labelled, "row"), count_of(classes, "class", "classes"),
+                            count_of(read.schema.vocabulary.size(), "term")));
+  if (labelled >= 10 && static_cast<double>(classes) > 0.95 * static_cast<double>(labelled)) {
     observer.warn(source.name() + ": nearly every row has a label of its own; is the label in the right column?");
   }
-  if (feature_zero_is_row_id(corpus)) {
+  if (feature_zero_is_row_id(read.schema, read.batch.terms)) {
     observer.warn(
         fmt::format("{}: feature 0 differs on every row; if it is a row id, give --drop-feature-zero", source.name()));
   }
-  return corpus;
+  return read;
+}
+
+Corpus read_corpus(const ReadRequest& request, const Options& terms, const Observer& observer) {
+  return read_labelled_batch(request, terms, observer).flattened();
 }
 
 void save_options(ModelWriter& writer, const std::string& name, const Options& options) {
@@ -70,6 +73,12 @@ Options load_options(const ModelReader& reader, const std::string& name, std::ve
   }
 }
 
+void Schema::require_content(Content given) const {
+  if (given == content) return;
+  fail("the model was trained on {}",
+       content == Content::text ? "text, but these rows are numbers" : "numbers, but these rows are text");
+}
+
 void Schema::save(ModelWriter& writer) const {
   writer.put_text("input.content", content == Content::text ? "text" : "vectors");
   save_options(writer, "input.terms", terms);
@@ -77,6 +86,7 @@ void Schema::save(ModelWriter& writer) const {
   writer.put_text("input.text_columns", text_columns);
   vocabulary.save(writer);
   labels.save(writer, "labels");
+  classes.save(writer);
 }
 
 Schema Schema::load(const ModelReader& reader) {
@@ -85,7 +95,8 @@ Schema Schema::load(const ModelReader& reader) {
                 Vocabulary::load(reader),
                 StringTable::load(reader, "labels"),
                 std::string(reader.text("input.label_column")),
-                std::string(reader.text("input.text_columns"))};
+                std::string(reader.text("input.text_columns")),
+                ClassTable::load(reader)};
   reader.require(schema.labels.size() > 0, "labels");
   return schema;
 }

@@ -3,7 +3,8 @@
 #include <string>
 
 #include "core/base/observer.h"
-#include "core/data/dataset.h"
+#include "core/data/batch.h"
+#include "core/data/class_table.h"
 #include "core/data/vocabulary.h"
 #include "core/input/read_options.h"
 
@@ -18,17 +19,34 @@ struct Schema {
   StringTable labels;
   std::string label_column;
   std::string text_columns;
+  ClassTable classes = {};
+
+  /// Throws unless rows of this kind suit the model.
+  void require_content(Content given) const;
 
   void save(ModelWriter& writer) const;
   static Schema load(const ModelReader& reader);
 };
 
+/// Training rows with one label each.
 struct Corpus {
   Schema schema;
   Dataset data;
 };
 
+/// Training rows as they were given.
+struct LabelledBatch {
+  Schema schema;
+  Batch batch;
+
+  static LabelledBatch of(const Corpus& corpus) { return {corpus.schema, Batch::of(corpus.data)}; }
+  Corpus flattened() const { return {schema, batch.flattened(static_cast<uint32_t>(schema.labels.size()))}; }
+};
+
 /// Reads a file of labelled rows, and builds their vocabulary.
+LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer = {});
+
+/// The same, with each row once for each of its labels.
 Corpus read_corpus(const ReadRequest& request, const Options& terms, const Observer& observer = {});
 
 void save_options(ModelWriter& writer, const std::string& name, const Options& options);

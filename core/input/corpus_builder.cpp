@@ -27,37 +27,49 @@ std::vector<uint32_t> sort_and_renumber(std::vector<Item>& items) {
 
 }  // namespace
 
-void CorpusBuilder::add(const TermBlock& block) {
-  const size_t first = offsets_.back();
-  for (size_t index = 0; index < block.records.size(); ++index) {
-    const InputRecord& record = block.records[index];
-    row_labels_.push_back(label_numbers_.number(hash_bytes(record.label)));
-    if (row_labels_.back() == labels_.size()) labels_.emplace_back(record.label);
-    if (labels_.size() > limits::classes)
-      fail_at(source_, record.line, "there are over {}; is the label in the right column?",
-              count_of(limits::classes, "class", "classes"));
-    offsets_.push_back(first + block.row_ends[index]);
-    if (block.row(index).empty() && empty_rows++ == 0) first_empty_line = record.line;
-  }
-  const std::vector<TermEntry>& entries = block.entries;
-  if (parts_.empty() || parts_.back().ids.size() + entries.size() > parts_.back().ids.capacity()) {
+void CorpusBuilder::add_label(const InputRecord& record) {
+  row_labels_.push_back(label_numbers_.number(hash_bytes(record.label)));
+  if (row_labels_.back() == labels_.size()) labels_.emplace_back(record.label);
+  if (labels_.size() > limits::classes)
+    fail_at(source_, record.line, "there are over {}; is the label in the right column?",
+            count_of(limits::classes, "class", "classes"));
+}
+
+CorpusBuilder::Part& CorpusBuilder::part_with_room(size_t entries) {
+  if (parts_.empty() || parts_.back().ids.size() + entries > parts_.back().ids.capacity()) {
     // Large parts go back to the system when they are freed.
-    const size_t room = std::max(entries.size(), std::min(first, size_t{1} << 23));
+    const size_t first = offsets_.back();
+    const size_t room = std::max(entries, std::min(first, size_t{1} << 23));
     parts_.push_back({{}, {}, first});
     parts_.back().ids.reserve(room);
     parts_.back().values.reserve(room);
   }
-  Part& part = parts_.back();
-  for (size_t at = 0; at < entries.size(); ++at) {
-    term_numbers_.prefetch(entries[std::min(at + 16, entries.size() - 1)].key);
-    const uint32_t term = term_numbers_.number(entries[at].key);
-    if (!block.names.empty() && term == names_.size()) names_.emplace_back(&block.names[entries[at].name]);
-    part.ids.push_back(term);
-    part.values.push_back(entries[at].value);
+  return parts_.back();
+}
+
+void CorpusBuilder::add(const TermBlock& block) {
+  const std::vector<TermEntry>& entries = block.entries;
+  Part& part = part_with_room(entries.size());
+  for (size_t index = 0; index < block.records.size(); ++index) {
+    const InputRecord& record = block.records[index];
+    add_label(record);
+    if (record.is_copy) continue;
+    label_offsets_.push_back(row_labels_.size() - 1);
+    if (keeps_text_) texts_.emplace_back(record.body);
+    const size_t length = block.row(index).size();
+    if (length == 0 && empty_rows++ == 0) first_empty_line = record.line;
+    offsets_.push_back(offsets_.back() + length);
+    for (size_t end = block.row_ends[index], at = end - length; at < end; ++at) {
+      term_numbers_.prefetch(entries[std::min(at + 16, entries.size() - 1)].key);
+      const uint32_t term = term_numbers_.number(entries[at].key);
+      if (!block.names.empty() && term == names_.size()) names_.emplace_back(&block.names[entries[at].name]);
+      part.ids.push_back(term);
+      part.values.push_back(entries[at].value);
+    }
   }
 }
 
-Corpus CorpusBuilder::build(Content content, const Options& terms) && {
+LabelledBatch CorpusBuilder::build(Content content, const Options& terms) && {
   std::vector<uint64_t> keys = std::exchange(term_numbers_, {}).keys();
   const std::vector<uint32_t> columns = sort_and_renumber(keys);
   const std::vector<uint32_t> classes = sort_and_renumber(labels_);
@@ -73,11 +85,13 @@ Corpus CorpusBuilder::build(Content content, const Options& terms) && {
   for (uint32_t& label : row_labels_) label = classes[label];
   std::vector<std::string_view> names(names_.size());
   for (size_t term = 0; term < names.size(); ++term) names[columns[term]] = names_[term];
-  return {
-      {content, terms, Vocabulary(std::move(keys), StringTable::of(names)), StringTable::of(labels_), {}, {}},
-      {{std::move(offsets_), std::move(ids).build(), std::move(values).build(), static_cast<uint32_t>(columns.size())},
-       std::move(row_labels_),
-       static_cast<uint32_t>(labels_.size())}};
+  label_offsets_.push_back(row_labels_.size());
+  if (label_offsets_.size() == row_labels_.size() + 1) label_offsets_ = std::vector<uint64_t>();
+  return {{content, terms, Vocabulary(std::move(keys), StringTable::of(names)), StringTable::of(labels_), {}, {}},
+          {.terms = {std::move(offsets_), std::move(ids).build(), std::move(values).build(),
+                     static_cast<uint32_t>(columns.size())},
+           .labels = {std::move(row_labels_), std::move(label_offsets_)},
+           .texts = StringTable::of(texts_)}};
 }
 
 }  // namespace dyad

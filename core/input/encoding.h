@@ -12,6 +12,12 @@ namespace dyad {
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 /// Rewrites as UTF-8 each line that is not UTF-8 already, taking it for Windows-1252. Returns how many there were.
 size_t repair_legacy_lines(std::string& text);
 

@@ -37,12 +37,22 @@ void list_files(const fs::path& folder, const fs::path& inside, std::vector<fs::
   above.pop_back();
 }
 
+std::string text_of(const std::string& path) {
+  std::string text;
+  for (TextSource source(path); source.append_to(text);) {
+    if (text.size() > limits::row_bytes / 4)
+      fail("{}: the file is longer than {}", path, format_bytes(limits::row_bytes / 4));
+  }
+  if (text.find('\0') != std::string::npos || text.starts_with("%PDF-")) fail("{}: this is not a text file", path);
+  return text;
+}
+
 }  // namespace
 
-FolderSource::FolderSource(const fs::path& folder) : folder_(folder) {
+FolderSource::FolderSource(const ReadRequest& request) : folder_(request.path), layout_(folder_layout(request)) {
   try {
     std::vector<fs::path> above;
-    list_files(folder, {}, above, files_);
+    list_files(folder_, {}, above, files_);
   } catch (const fs::filesystem_error& error) {
     fail("cannot read {}: {}", error.path1().native(), error.code().message());
   }
@@ -53,26 +63,44 @@ FolderSource::FolderSource(const fs::path& folder) : folder_(folder) {
     });
   };
   if (has_classes_in("train") && has_classes_in("test"))
-    fail("{}: this holds a training and a test folder; name one of them", folder.native());
+    fail("{}: this holds a training and a test folder; name one of them", request.path);
 }
 
-bool FolderSource::append_to(std::string& buffer) {
-  if (next_ == files_.size()) return false;
-  const fs::path& file = files_[next_++];
-  const std::string path = folder_ / file;
-  std::string text;
-  for (TextSource source(path); source.append_to(text);) {
-    if (text.size() > limits::row_bytes / 4)
-      fail("{}: the file is longer than {}", path, format_bytes(limits::row_bytes / 4));
-  }
-  if (text.find('\0') != std::string::npos || text.starts_with("%PDF-")) fail("{}: this is not a text file", path);
-  for (std::string cell : {file.parent_path().native(), text, file.native()}) {
+std::array<std::string, 3> FolderSource::cells_of(size_t row) const {
+  const fs::path& file = files_[row];
+  std::array<std::string, 3> cells = {file.parent_path(), text_of(folder_ / file), file};
+  for (std::string& cell : cells) {
     repair_legacy_lines(cell);
     std::replace(cell.begin(), cell.end(), '\n', ' ');
-    buffer.append(1, '"').append(replace_all(cell, "\"", "\"\"")).append("\",");
   }
-  buffer.back() = '\n';
-  return true;
+  return cells;
+}
+
+bool FolderSource::next_block(RecordBlock& block) {
+  block.text.clear();
+  block.cell_ends.clear();
+  block.first_line = next_ + 1;
+  for (; next_ < files_.size() && block.text.size() < RecordBlock::usual_bytes; ++next_) {
+    for (const std::string& cell : cells_of(next_)) {
+      block.text += trim(cell);
+      block.cell_ends.push_back(block.text.size());
+    }
+  }
+  block.position = next_;
+  return !block.cell_ends.empty();
+}
+
+void FolderSource::for_each_row(RecordBlock& block, const Visit& visit) const {
+  std::vector<std::string_view> cells;
+  uint64_t line = block.first_line;
+  size_t start = 0;
+  for (const size_t end : block.cell_ends) {
+    cells.push_back(std::string_view(block.text).substr(start, end - start));
+    start = end;
+    if (cells.size() < layout_.columns.size()) continue;
+    visit(line++, cells);
+    cells.clear();
+  }
 }
 
 }  // namespace dyad

@@ -1,25 +1,31 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
-#include <string>
 #include <vector>
+
+#include "core/input/row_source.h"
 
 namespace dyad {
 
-/// A folder with a subfolder for each class and a file for each row, as lines of CSV: label, text, file.
+/// A folder with a subfolder for each class and a file for each row, whose cells are its label, text and path.
 /// The label is the path of the file's folder. Files come in the order of their names; hidden ones are passed over.
-class FolderSource {
+class FolderSource final : public RowSource {
  public:
-  explicit FolderSource(const std::filesystem::path& folder);
+  explicit FolderSource(const ReadRequest& request);
 
-  /// Appends the next file's line. False at the end.
-  bool append_to(std::string& buffer);
+  bool next_block(RecordBlock& block) override;
+  void for_each_row(RecordBlock& block, const Visit& visit) const override;
+  const Layout& layout() const override { return layout_; }
+  const std::string& name() const override { return folder_.native(); }
+  uint64_t size() const override { return files_.size(); }
 
-  size_t file_count() const { return files_.size(); }
-  size_t files_read() const { return next_; }
+  /// Reads one file. Its cells are not yet trimmed.
+  std::array<std::string, 3> cells_of(size_t row) const;
 
  private:
   std::filesystem::path folder_;
+  Layout layout_;
   /// Relative to the folder.
   std::vector<std::filesystem::path> files_;
   size_t next_ = 0;

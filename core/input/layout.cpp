@@ -24,7 +24,7 @@ std::vector<Line> first_lines(std::string_view head) {
   std::vector<Line> lines;
   std::string_view rest = head;
   for (size_t number = 1; !rest.empty() && lines.size() < 100; ++number) {
-    const std::string_view text = take_until(rest, '\n');
+    const std::string_view text = without_byte_order_mark(take_until(rest, '\n'));
     if (!trim(text).empty()) lines.push_back({text, number, head.size() - rest.size()});
   }
   return lines;
@@ -79,8 +79,7 @@ Layout guess_without_header(std::string_view head, const std::vector<Line>& line
 bool looks_like_fasttext(const std::vector<Line>& lines) {
   const auto is_labelled = [](const Line& line) {
     const size_t at = line.text.find(fasttext_prefix);
-    return at == 0 ||
-           (at != std::string_view::npos && (is_blank(line.text[at - 1]) || line.text.substr(0, at) == "\xEF\xBB\xBF"));
+    return at == 0 || (at != std::string_view::npos && is_blank(line.text[at - 1]));
   };
   return 2 * static_cast<size_t>(std::count_if(lines.begin(), lines.end(), is_labelled)) > lines.size() ||
          (!lines.empty() && lines[0].text.starts_with(fasttext_prefix));
@@ -106,7 +105,7 @@ Layout json_layout(const std::vector<Line>& lines, const std::string& file, cons
   Layout layout{Format::json_lines};
   std::set<std::string> seen;
   for (const Line& line : lines) {
-    std::string text(line.text.substr(line.text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    std::string text(line.text);
     repair_legacy_lines(text);
     for (const JsonField& field : parse_json_row(text, file, line.number)) {
       if (seen.insert(field.name).second) layout.columns.push_back(field.name);

@@ -16,7 +16,7 @@ enum class Format {
   table,  ///< a header that names the columns
   fasttext,
   json_lines,
-  folder,  ///< as FolderSource writes it
+  folder,  ///< see FolderSource
 };
 
 inline constexpr std::string_view fasttext_prefix = "__label__";

@@ -1,30 +1,19 @@
 #include "core/input/memory_rows.h"
 
-#include <cmath>
-
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/input/corpus_builder.h"
-#include "core/input/limits.h"
 #include "core/input/tokeniser.h"
 
 namespace dyad {
 namespace {
 
-size_t size_of(const MemoryRows& rows) {
-  return std::visit([](const auto& held) { return held.size(); }, rows);
-}
-
 Content content_of(const MemoryRows& rows) {
   return std::holds_alternative<SparseRows>(rows) ? Content::vectors : Content::text;
 }
 
-void add_features(Row row, size_t index, bool drop_zero, std::vector<TermEntry>& entries) {
-  for (size_t entry = 0; entry < row.size(); ++entry) {
-    if (!std::isfinite(row.values[entry]))
-      fail("row {}: feature {} is not a finite 32-bit number", index, row.ids[entry]);
-    if (row.ids[entry] > 0 || !drop_zero) entries.push_back({row.ids[entry], row.values[entry]});
-  }
+void add_features(Row row, std::vector<TermEntry>& entries) {
+  for (size_t entry = 0; entry < row.size(); ++entry) entries.push_back({row.ids[entry], row.values[entry]});
 }
 
 /// As read_blocks. With no labels, no names are kept.
@@ -35,7 +24,7 @@ void for_each_block(const MemoryRows& rows, std::span<const std::string_view> la
   const auto* vectors = std::get_if<SparseRows>(&rows);
   if (vectors != nullptr && !is_valid_pattern(vectors->offsets.span(), vectors->ids.span(), vectors->columns))
     fail("the sparse rows are malformed");
-  const bool drop_zero = terms.flag("drop_feature_zero");
+  const bool drops_zero = terms.flag("drop_feature_zero");
   std::vector<std::pair<TermBlock, InOrder>> slots(2 * thread_count());
   PerThread<Tokeniser> tokenisers([&] { return Tokeniser(terms); });
   Progress progress(observer, "finding terms", size);
@@ -48,15 +37,18 @@ void for_each_block(const MemoryRows& rows, std::span<const std::string_view> la
     block.records.clear();
     block.clear_terms();
     for (size_t row = block.first_line; row < std::min<size_t>(size, block.first_line + block_rows); ++row) {
-      const size_t start = block.entries.size();
-      if (vectors != nullptr) add_features((*vectors)[row], row, drop_zero, block.entries);
-      if (vectors == nullptr)
-        tokenisers.local().add_terms(std::get<0>(rows)[row], block.entries, labels.empty() ? nullptr : &block.names);
-      merge_entries(block.entries, start);
-      if (block.entries.size() - start > limits::row_terms)
-        fail("row {} has over {}", row, count_of(limits::row_terms, "term"));
-      block.row_ends.push_back(block.entries.size());
-      block.records.push_back({row, labels.empty() ? "" : labels[row], {}, {}});
+      const std::string_view text = vectors == nullptr ? std::get<0>(rows)[row] : "";
+      block.records.push_back({row, labels.empty() ? "" : labels[row], text, {}});
+      try {
+        if (vectors == nullptr) {
+          block.add_text(text, tokenisers.local(), !labels.empty());
+        } else {
+          add_features((*vectors)[row], block.entries);
+          block.end_features(drops_zero, {});
+        }
+      } catch (const Error& error) {
+        fail("row {}: {}", row, error.what());
+      }
     }
     slots[slot].second = work(block);
   };
@@ -68,21 +60,28 @@ void for_each_block(const MemoryRows& rows, std::span<const std::string_view> la
 
 }  // namespace
 
-Corpus corpus_of(const MemoryRows& rows, std::span<const std::string_view> labels, const Options& terms,
-                 const Observer& observer) {
+size_t size_of(const MemoryRows& rows) {
+  return std::visit([](const auto& held) { return held.size(); }, rows);
+}
+
+LabelledBatch labelled_batch_of(const MemoryRows& rows, std::span<const std::string_view> labels, const Options& terms,
+                                bool keeps_text, const Observer& observer) {
   if (labels.empty() || labels.size() != size_of(rows))
     fail("there are {} for {}", count_of(labels.size(), "label"), count_of(size_of(rows), "row"));
   if (const auto empty = std::find(labels.begin(), labels.end(), ""); empty != labels.end())
     fail("row {} has an empty label", empty - labels.begin());
-  CorpusBuilder builder("the rows");
+  CorpusBuilder builder("the rows", keeps_text && content_of(rows) == Content::text);
   for_each_block(rows, labels, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
   return std::move(builder).build(content_of(rows), terms);
 }
 
+Corpus corpus_of(const MemoryRows& rows, std::span<const std::string_view> labels, const Options& terms,
+                 const Observer& observer) {
+  return labelled_batch_of(rows, labels, terms, /*keeps_text=*/false, observer).flattened();
+}
+
 SparseRows rows_of(const MemoryRows& rows, const Schema& schema, const Observer& observer) {
-  if (content_of(rows) != schema.content)
-    fail("the model was trained on {}",
-         schema.content == Content::text ? "text, but these rows are numbers" : "numbers, but these rows are text");
+  schema.require_content(content_of(rows));
   SparseBuilder<float> all;
   for_each_block(rows, {}, schema.terms, observer, [&](const TermBlock& block) {
     return [&all, some = block.to_rows(schema.vocabulary)] { all.add_rows(some); };

@@ -31,6 +31,11 @@ struct ReadRequest {
   std::string known_text_columns = {};
   /// If not empty, a negative value is an error with this explanation.
   std::string why_not_negative = {};
+  /// The batch gets the rows' text as well as their terms.
+  bool keeps_text = false;
+
+  /// Whether an input of this size is a pipe whose rows must be answered as they come.
+  bool is_live(uint64_t size) const { return purpose == Purpose::predict && size == 0; }
 };
 
 }  // namespace dyad

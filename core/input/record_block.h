@@ -14,6 +14,8 @@ struct InputRecord {
   /// Text, or LIBSVM features.
   std::string_view body;
   std::string_view id;
+  /// It is the row before again, for another of its labels.
+  bool is_copy = false;
 };
 
 /// Things met in reading that the user should hear of.
@@ -36,7 +38,12 @@ struct ReadCounts {
 
 /// Whole rows of a file. Its buffers are reused from one block to the next.
 struct RecordBlock {
+  /// Enough to be worth a task, and few enough to stay in the cache.
+  static constexpr size_t usual_bytes = size_t{1} << 17;
+
   std::string text;
+  /// For a source whose cells need no splitting: where each ends in `text`.
+  std::vector<size_t> cell_ends;
   uint64_t first_line = 0;
   /// How far into the file on disk this block reaches.
   uint64_t position = 0;

@@ -1,48 +1,37 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "core/input/folder_source.h"
-#include "core/input/layout.h"
-#include "core/input/record_block.h"
-#include "core/input/text_source.h"
+#include "core/input/row_source.h"
 
 namespace dyad {
 
-/// Cuts a file of any format, or a folder, into blocks of whole rows.
+/// Reads a file of any format, or a folder, as blocks of records: it opens the row source, and picks each row's
+/// labels, text and id from its cells.
 class RecordSource {
  public:
   explicit RecordSource(ReadRequest request);
 
   /// The serial half of reading. False at the end.
-  bool next_block(RecordBlock& block);
+  bool next_block(RecordBlock& block) { return rows_->next_block(block); }
   /// The parallel half: fills block.records.
   void split(RecordBlock& block) const;
   /// Checks the whole file's counts, and returns what to warn of.
   std::vector<std::string> finish(const ReadCounts& counts) const;
 
-  /// A pipe whose rows must be answered as they come.
-  bool is_live() const { return request_.purpose == Purpose::predict && file_size() == 0; }
-  const Layout& layout() const { return layout_; }
+  bool is_live() const { return request_.is_live(file_size()); }
+  bool keeps_text() const { return request_.keeps_text && layout().content() == Content::text; }
+  const Layout& layout() const { return rows_->layout(); }
   const ReadRequest& request() const { return request_; }
-  const std::string& name() const { return text_ ? text_->bytes().name() : request_.path; }
+  const std::string& name() const { return rows_->name(); }
   /// In the unit of RecordBlock::position.
-  uint64_t file_size() const { return text_ ? text_->bytes().file_size() : folder_->file_count(); }
+  uint64_t file_size() const { return rows_->size(); }
 
  private:
-  size_t buffer_whole_rows();
-  size_t whole_rows_length() const;
-
   ReadRequest request_;
-  // One or the other.
-  std::optional<TextSource> text_;
-  std::optional<FolderSource> folder_;
-  Layout layout_;
-  std::string pending_;
-  uint64_t next_line_ = 1;
-  bool at_end_ = false;
+  std::unique_ptr<RowSource> rows_;
 };
 
 }  // namespace dyad

@@ -5,7 +5,6 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/input/cells.h"
 #include "core/input/encoding.h"
 #include "core/input/json_row.h"
 #include "core/input/libsvm.h"
@@ -16,12 +15,6 @@ namespace {
 
 bool is_quoted(std::string_view cell) { return cell.size() >= 2 && cell.front() == '"' && cell.back() == '"'; }
 
-size_t filled_width(const CellSplitter& cells) {
-  size_t width = cells.size();
-  while (width > 0 && cells.is_empty(width - 1)) --width;
-  return width;
-}
-
 class Splitter {
  public:
   Splitter(const Layout& layout, const ReadRequest& request, const std::string& file, RecordBlock& block)
@@ -31,41 +24,15 @@ class Splitter {
         block_(block),
         predicting_(request.purpose == Purpose::predict) {}
 
-  void split_lines() {
-    std::string_view rest = block_.text;
-    for (line_ = block_.first_line; !rest.empty(); ++line_) {
-      std::string_view line = take_until(rest, '\n');
-      // Files that were joined with cat keep their byte-order marks.
-      if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-      const std::string_view content = trim(line);
-      if (content == "\x1a" || (content.empty() && !predicting_)) continue;
-      if (layout_.format == Format::libsvm) add_libsvm(content);
-      if (layout_.format == Format::tsv) add_tabbed(line);
-      if (layout_.format == Format::fasttext) add_fasttext(content);
-      if (layout_.format == Format::json_lines) add_json(content);
-    }
-  }
-
-  void split_table() {
-    CellSplitter cells(layout_.delimiter);
-    uint64_t next = block_.first_line;
-    for (std::string_view rest = block_.text; !rest.empty();) {
-      const std::string_view before = rest;
-      line_ = next;
-      const CellSplitter::Outcome outcome = cells.take_row(rest);
-      if (outcome == CellSplitter::Outcome::open_quote) fail_at(file_, line_, "a quote opens here and never closes");
-      if (outcome == CellSplitter::Outcome::stray_quote) {
-        fail_at(file_, line_, "text follows a closing quote; inside a quoted cell, write a quote as \"\"");
-      }
-      next += std::count(before.begin(), before.end() - rest.size(), '\n');
-      const size_t width = filled_width(cells);
-      if (width > layout_.columns.size()) {
-        fail_at(file_, line_,
-                "the row has {} cells but the header has {}; a cell that holds the separator needs quotes", width,
-                layout_.columns.size());
-      }
-      if (width > 0 || predicting_) add_cells(cells);
-    }
+  void add(uint64_t line, RowCells cells) {
+    line_ = line;
+    if (layout_.has_cells()) return add_cells(cells);
+    const std::string_view content = trim(cells[0]);
+    if (content == "\x1a" || (content.empty() && !predicting_)) return;
+    if (layout_.format == Format::libsvm) add_libsvm(content);
+    if (layout_.format == Format::tsv) add_tabbed(cells[0]);
+    if (layout_.format == Format::fasttext) add_fasttext(content);
+    if (layout_.format == Format::json_lines) add_json(content);
   }
 
  private:
@@ -139,25 +106,29 @@ class Splitter {
     add_row(body, layout_.id_column ? joined({&*layout_.id_column, 1}) : "");
   }
 
-  void add_cells(const CellSplitter& cells) {
-    const auto joined = [&](std::span<const size_t> columns) {
-      return kept([&, start = block_.cells.size()](std::string& text) {
-        for (const size_t column : columns) {
-          if (text.size() > start) text += '\n';
-          if (column < cells.size()) cells.append_cell(column, text);
-        }
-      });
+  void add_cells(RowCells cells) {
+    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+    if (cells.size() > layout_.columns.size()) {
+      fail_at(file_, line_, "the row has {} cells but the header has {}; a cell that holds the separator needs quotes",
+              cells.size(), layout_.columns.size());
+    }
+    if (cells.empty() && !predicting_) return;
+    const auto cell = [&](std::optional<size_t> column) {
+      return column && *column < cells.size() ? cells[*column] : "";
     };
-    const auto optional = [&](const std::optional<size_t>& column) { return column ? joined({&*column, 1}) : ""; };
-    const std::string_view label = optional(layout_.label_column);
-    const size_t first = layout_.text_columns[0];
-    const bool repeats_header = layout_.format == Format::table && layout_.label_column &&
-                                label == layout_.columns[*layout_.label_column] && first < cells.size() &&
-                                cells.cell(first) == layout_.columns[first];
-    if (repeats_header) return;
-    add_label(label);
-    const std::string_view body = joined(layout_.text_columns);
-    add_row(body, optional(layout_.id_column));
+    const auto is_heading = [&](std::optional<size_t> column) {
+      return column && cell(column) == layout_.columns[*column];
+    };
+    if (layout_.format == Format::table && is_heading(layout_.label_column) && is_heading(layout_.text_columns[0]))
+      return;
+    add_label(cell(layout_.label_column));
+    const std::string_view body = kept([&, start = block_.cells.size()](std::string& text) {
+      for (const size_t column : layout_.text_columns) {
+        if (text.size() > start) text += '\n';
+        text += cell(column);
+      }
+    });
+    add_row(body, cell(layout_.id_column));
   }
 
   void add_label(std::string_view label) {
@@ -181,7 +152,8 @@ class Splitter {
         fail_at(file_, line_, "taken once for each label, the row is longer than {}", format_bytes(limits::row_bytes));
       }
     }
-    for (const std::string_view label : labels_) block_.records.push_back({line_, label, body, id});
+    for (size_t place = 0; place < labels_.size(); ++place)
+      block_.records.push_back({line_, labels_[place], body, id, place > 0});
     labels_.clear();
   }
 
@@ -196,7 +168,8 @@ class Splitter {
 
 }  // namespace
 
-void split_records(const Layout& layout, const ReadRequest& request, const std::string& file, RecordBlock& block) {
+void split_records(const RowSource& source, const ReadRequest& request, RecordBlock& block) {
+  const Layout& layout = source.layout();
   block.records.clear();
   block.counts = {};
   block.counts.legacy_lines = repair_legacy_lines(block.text);
@@ -204,12 +177,8 @@ void split_records(const Layout& layout, const ReadRequest& request, const std::
   block.cells.clear();
   if (layout.format != Format::libsvm && layout.format != Format::tsv)
     block.cells.reserve((2 + layout.text_columns.size()) * 2 * (block.text.size() + 1));
-  Splitter splitter(layout, request, file, block);
-  if (layout.has_cells()) {
-    splitter.split_table();
-  } else {
-    splitter.split_lines();
-  }
+  Splitter splitter(layout, request, source.name(), block);
+  source.for_each_row(block, [&](uint64_t line, RowCells cells) { splitter.add(line, cells); });
 }
 
 }  // namespace dyad

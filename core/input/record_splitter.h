@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/input/layout.h"
-#include "core/input/record_block.h"
+#include "core/input/row_source.h"
 
 namespace dyad {
 
-/// Fills a block's records and counts from its text. `file` is for messages.
-void split_records(const Layout& layout, const ReadRequest& request, const std::string& file, RecordBlock& block);
+/// Fills block.records and block.counts from the rows of a block of this source.
+void split_records(const RowSource& source, const ReadRequest& request, RecordBlock& block);
 
 }  // namespace dyad

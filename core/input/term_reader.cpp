@@ -13,46 +13,57 @@
 namespace dyad {
 namespace {
 
-void add_features(const InputRecord& record, const RecordSource& source, bool drop_zero, TermBlock& block) {
-  std::vector<TermEntry>& entries = block.entries;
-  const size_t start = entries.size();
-  try {
-    parse_libsvm_features(record.body, entries);
-  } catch (const Error& error) {
-    fail_at(source.name(), record.line, "{}", error.what());
-  }
-  block.counts.repeated_features += merge_entries(entries, start);
-  if (drop_zero && entries.size() > start && entries[start].key == 0) {
-    entries.erase(entries.begin() + static_cast<ptrdiff_t>(start));
-  }
-  const std::string& why_not_negative = source.request().why_not_negative;
-  for (const TermEntry& entry : std::span(entries).subspan(start)) {
-    if (entry.value < 0 && !why_not_negative.empty()) {
-      fail_at(source.name(), record.line, "feature {} is negative; {}", entry.key, why_not_negative);
-    }
-    if (!std::isfinite(entry.value)) fail_at(source.name(), record.line, "feature {} adds up to infinity", entry.key);
-  }
+void end_row(TermBlock& block) {
+  block.row_ends.push_back(block.entries.size());
+  if (block.row(block.row_ends.size() - 1).size() > limits::row_terms)
+    fail("the row has over {}", count_of(limits::row_terms, "term"));
 }
 
 void find_terms(const RecordSource& source, const Options& terms, PerThread<Tokeniser>& tokenisers, TermBlock& block) {
   block.clear_terms();
-  const bool drop_zero = terms.flag("drop_feature_zero");
-  std::string* names = source.request().purpose == Purpose::train ? &block.names : nullptr;
+  const bool drops_zero = terms.flag("drop_feature_zero");
   for (const InputRecord& record : block.records) {
-    if (source.layout().format == Format::libsvm) {
-      add_features(record, source, drop_zero, block);
-    } else {
-      const size_t start = block.entries.size();
-      tokenisers.local().add_terms(record.body, block.entries, names);
-      merge_entries(block.entries, start);
+    try {
+      if (source.layout().format == Format::libsvm) {
+        parse_libsvm_features(record.body, block.entries);
+        block.end_features(drops_zero, source.request().why_not_negative);
+      } else {
+        block.add_text(record.body, tokenisers.local(), source.request().purpose == Purpose::train);
+      }
+    } catch (const Error& error) {
+      fail_at(source.name(), record.line, "{}", error.what());
     }
-    block.row_ends.push_back(block.entries.size());
-    if (block.row(block.row_ends.size() - 1).size() > limits::row_terms)
-      fail_at(source.name(), record.line, "the row has over {}", count_of(limits::row_terms, "term"));
   }
 }
 
 }  // namespace
+
+void TermBlock::add_text(std::string_view body, Tokeniser& tokeniser, bool keeps_names) {
+  const size_t start = entries.size();
+  tokeniser.add_terms(body, entries, keeps_names ? &names : nullptr);
+  merge_entries(entries, start);
+  end_row(*this);
+}
+
+void TermBlock::end_features(bool drops_zero, const std::string& why_not_negative) {
+  const size_t start = row_ends.empty() ? 0 : row_ends.back();
+  counts.repeated_features += merge_entries(entries, start);
+  if (drops_zero && entries.size() > start && entries[start].key == 0)
+    entries.erase(entries.begin() + static_cast<ptrdiff_t>(start));
+  for (const TermEntry& entry : std::span(entries).subspan(start)) {
+    if (entry.value < 0 && !why_not_negative.empty()) fail("feature {} is negative; {}", entry.key, why_not_negative);
+    if (std::isnan(entry.value)) fail("feature {} is not a finite 32-bit number", entry.key);
+    if (std::isinf(entry.value)) fail("feature {} adds up to infinity", entry.key);
+  }
+  end_row(*this);
+}
+
+StringTable TermBlock::texts() const {
+  std::vector<std::string_view> bodies;
+  bodies.reserve(records.size());
+  for (const InputRecord& record : records) bodies.push_back(record.body);
+  return StringTable::of(bodies);
+}
 
 SparseRows TermBlock::to_rows(const Vocabulary& vocabulary) const {
   SparseBuilder<float> builder;
@@ -115,11 +126,21 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
   for (const std::string& warning : source.finish(counts)) observer.warn(warning);
 }
 
-SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
+Batch read_batch(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
   SparseBuilder<float> all;
-  read_blocks(source, terms, {},
-              [&](const TermBlock& block) { return [&all, rows = block.to_rows(vocabulary)] { all.add_rows(rows); }; });
-  return std::move(all).build(vocabulary.size());
+  std::vector<std::string> texts;
+  read_blocks(source, terms, {}, [&](const TermBlock& block) {
+    return [&, rows = block.to_rows(vocabulary)] {
+      all.add_rows(rows);
+      if (!source.keeps_text()) return;
+      for (const InputRecord& record : block.records) texts.emplace_back(record.body);
+    };
+  });
+  return {.terms = std::move(all).build(vocabulary.size()), .texts = StringTable::of(texts)};
+}
+
+SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
+  return read_batch(source, terms, vocabulary).terms;
 }
 
 }  // namespace dyad

@@ -6,11 +6,14 @@
 #include <vector>
 
 #include "core/base/observer.h"
+#include "core/data/batch.h"
 #include "core/data/vocabulary.h"
 #include "core/input/record_source.h"
 #include "core/input/term_entry.h"
 
 namespace dyad {
+
+class Tokeniser;
 
 /// A block of records with their terms. Each row's keys ascend and do not repeat.
 struct TermBlock : RecordBlock {
@@ -29,8 +32,15 @@ struct TermBlock : RecordBlock {
     names.clear();
   }
 
+  /// Each of these ends a row, and throws an Error that does not yet say where the row is.
+  void add_text(std::string_view body, Tokeniser& tokeniser, bool keeps_names);
+  /// The row is the entries that were added since the last. See ReadRequest for `why_not_negative`.
+  void end_features(bool drops_zero, const std::string& why_not_negative);
+
   /// The rows in a vocabulary's columns, without the terms that it lacks.
   SparseRows to_rows(const Vocabulary& vocabulary) const;
+  /// The records' bodies.
+  StringTable texts() const;
 };
 
 /// Sorts the entries from `start` on, adds up those of one key and drops zeros. Returns the number of repeats.
@@ -44,7 +54,9 @@ using InOrder = std::function<void()>;
 void read_blocks(RecordSource& source, const Options& terms, const Observer& observer,
                  const std::function<InOrder(const TermBlock&)>& work);
 
-/// All rows of a file, in the columns of a vocabulary.
+/// All rows of a file, in the columns of a vocabulary, without their labels.
+Batch read_batch(RecordSource& source, const Options& terms, const Vocabulary& vocabulary);
+/// Their terms alone.
 SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary);
 
 }  // namespace dyad

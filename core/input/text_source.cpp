@@ -46,7 +46,8 @@ void TextSource::mend_line_ends(std::string& buffer, size_t start) {
 bool TextSource::append_to(std::string& buffer) {
   const size_t start = buffer.size();
   if (!decode_more(buffer)) return false;
-  if (std::exchange(at_start_, false) && buffer.compare(start, 3, "\xEF\xBB\xBF") == 0) buffer.erase(start, 3);
+  if (std::exchange(at_start_, false) && std::string_view(buffer).substr(start).starts_with(byte_order_mark))
+    buffer.erase(start, byte_order_mark.size());
   mend_line_ends(buffer, start);
   return true;
 }

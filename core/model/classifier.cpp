@@ -8,12 +8,24 @@
 namespace dyad {
 namespace {
 
+/// More of the cells than this are filled in dense data.
+constexpr double dense_share = 0.95;
+
+constexpr std::string_view not_counts = "the model was trained on counts, but these values are not counts";
+
+bool has_negative(const SparseRows& rows) {
+  return std::ranges::any_of(rows.values, [](float value) { return value < 0; });
+}
+
+bool lacks_counts(const Model& model, const SparseRows& rows) {
+  return model.weighting().expects_counts() && !holds_counts(rows);
+}
+
 void require_counts(const Method& method, const SparseRows& rows) {
-  if (std::any_of(rows.values.begin(), rows.values.end(), [](float value) { return value < 0; })) {
-    fail("Negative values in data; {}", why_counts_only(method));
-  }
+  // scikit-learn's checks look for these words.
+  if (has_negative(rows)) fail("Negative values in data; {}", why_counts_only(method));
   const double cells = static_cast<double>(rows.size()) * rows.columns;
-  if (static_cast<double>(rows.ids.size()) > 0.95 * cells && !holds_counts(rows)) {
+  if (static_cast<double>(rows.ids.size()) > dense_share * cells && !holds_counts(rows)) {
     fail("the data is dense and holds no counts; {}", why_counts_only(method));
   }
 }
@@ -34,18 +46,39 @@ std::string why_counts_only(const Method& method) {
   return fmt::format("method '{}' needs term counts; use --method ova, crammer-singer or lp-svm", method.name);
 }
 
-Classifier Classifier::train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
-                             const Observer& observer) {
-  const Dataset& data = corpus.data;
+void require_usable(const Method& method, const Batch& batch) {
+  batch.validate();
+  if (!batch.weights.empty() && !method.weighs_rows) fail("method '{}' takes no row weights", method.name);
+}
+
+TrainingOptions::TrainingOptions(const Method& method, const Settings& settings) {
+  std::vector<OptionSpec> specs = term_option_specs();
+  specs.insert(specs.end(), method.options.begin(), method.options.end());
+  const Settings all = Options(specs, method.default_terms).with(settings).settings();
+  of_method = Options(method.options, settings_among(all, method.options));
+  terms = Options(term_option_specs(), settings_among(all, term_option_specs()));
+}
+
+Classifier Classifier::train_batch(const Method& method, const LabelledBatch& rows, const Options& options,
+                                   uint64_t seed, const Observer& observer) {
+  require_usable(method, rows.batch);
+  const Dataset data = rows.flattened().data;
   data.validate();
-  if (data.class_count != corpus.schema.labels.size() || data.term_count() != corpus.schema.vocabulary.size()) {
-    fail("the data does not fit its labels and vocabulary");
-  }
+  if (data.term_count() != rows.schema.vocabulary.size()) fail("the data does not fit its vocabulary");
   if (data.rows.ids.empty()) fail("no row has a term, so there is nothing to learn from");
   if (method.needs_counts) require_counts(method, data.rows);
-  std::vector<uint32_t> sizes(data.class_count);
-  for (const uint32_t label : data.labels) ++sizes[label];
-  return {&method, options, seed, corpus.schema, std::move(sizes), method.train({data, options, seed, observer})};
+  return {&method,
+          options,
+          seed,
+          rows.schema,
+          data.class_sizes(),
+          method.train({data, options, seed, observer, rows.batch})};
+}
+
+Classifier Classifier::train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
+                             const Observer& observer) {
+  if (corpus.data.class_count != corpus.schema.labels.size()) fail("the data does not fit its labels");
+  return train_batch(method, LabelledBatch::of(corpus), options, seed, observer);
 }
 
 void Classifier::save(AtomicFile& file) const {
@@ -66,7 +99,7 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   const std::string_view name = reader.text("method");
   const auto found =
       std::find_if(methods.begin(), methods.end(), [&](const Method& each) { return each.name == name; });
-  if (found == methods.end()) fail("{}: this Dyad does not have the model's method, {}", path, excerpt(name));
+  if (found == methods.end()) reader.fail_to_know("method", name);
   loaded.method = &*found;
   loaded.format_version = reader.version();
   loaded.options = load_options(reader, "options", found->options);
@@ -87,30 +120,49 @@ void Classifier::set_prediction_options(const Settings& settings) {
   options = options.with(settings);
 }
 
-Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const {
-  if (rows.columns != schema.vocabulary.size()) {
-    fail("the rows have {} columns, but the model has {} terms", rows.columns, schema.vocabulary.size());
+Predictions Classifier::predict_batch(const Batch& batch, size_t top_k) const {
+  batch.validate();
+  if (batch.terms.columns != schema.vocabulary.size()) {
+    fail("the rows have {} columns, but the model has {} terms", batch.terms.columns, schema.vocabulary.size());
   }
-  Predictions predictions(rows.size(), std::clamp<size_t>(top_k, 1, class_count()));
-  model->predict(rows, options, predictions);
+  Predictions predictions(batch.size(), std::clamp<size_t>(top_k, 1, class_count()));
+  model->predict_batch(batch, options, predictions);
   return predictions;
 }
 
+Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { return predict_batch({rows}, top_k); }
+
 ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose) const {
   const std::string why = method->needs_counts ? "the model was trained on term counts" : "";
-  return {path, layout, purpose, schema.content, schema.label_column, schema.text_columns, why};
+  return {path, layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text};
+}
+
+void Classifier::read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
+                              const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const {
+  RecordSource source(request_for(path, layout, purpose));
+  std::atomic<bool> only_counts = true;
+  read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {
+    Batch batch{block.to_rows(schema.vocabulary)};
+    if (source.keeps_text()) batch.texts = block.texts();
+    if (lacks_counts(*model, batch.terms)) only_counts = false;
+    return work(block, batch);
+  });
+  if (!only_counts) observer.warn(fmt::format("{}: {}", source.name(), not_counts));
 }
 
 void Classifier::read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
                       const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const {
-  RecordSource source(request_for(path, layout, purpose));
-  std::atomic<bool> only_counts = true;
-  read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {
-    const SparseRows rows = block.to_rows(schema.vocabulary);
-    if (model->weighting().expects_counts() && !holds_counts(rows)) only_counts = false;
-    return work(block, rows);
-  });
-  if (!only_counts) observer.warn(source.name() + ": the model was trained on counts, but these values are not counts");
+  read_batches(path, layout, purpose, observer,
+               [&](const RecordBlock& block, const Batch& batch) { return work(block, batch.terms); });
+}
+
+Batch Classifier::batch_of(const MemoryRows& rows, const Observer& observer) const {
+  Batch batch{rows_of(rows, schema, observer)};
+  if (method->reads_text && schema.content == Content::text) batch.texts = StringTable::of(std::get<0>(rows));
+  if (method->needs_counts && has_negative(batch.terms))
+    fail("Negative values in data, but the model was trained on term counts");
+  if (lacks_counts(*model, batch.terms)) observer.warn(std::string(not_counts));
+  return batch;
 }
 
 size_t Classifier::candidate_count() const {

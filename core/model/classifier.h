@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/input/corpus.h"
+#include "core/input/memory_rows.h"
 #include "core/input/term_reader.h"
 #include "core/model/model.h"
 
@@ -16,6 +17,18 @@ const Method& find_method(std::span<const Method> methods, std::string_view name
 
 /// Why `method` cannot take signed or dense values, and what can; empty if it can.
 std::string why_counts_only(const Method& method);
+
+/// Throws unless the batch is well formed, and has no weights that the method would ignore.
+void require_usable(const Method& method, const Batch& batch);
+
+/// Settings that mix a method's options with term options, parted and checked.
+struct TrainingOptions {
+  Options of_method;
+  /// With the method's defaults.
+  Options terms;
+
+  TrainingOptions(const Method& method, const Settings& settings);
+};
 
 /// A model with all that it takes to apply it to a file. This is what a model file holds.
 struct Classifier {
@@ -31,7 +44,10 @@ struct Classifier {
   /// Stored and given back unread. The Python module keeps the type of the labels here.
   std::string annotation = {};
 
-  /// The method must outlive the classifier.
+  /// The method must outlive the classifier. Here and below, the function for a batch is the general one, and its twin
+  /// serves rows that are only terms.
+  static Classifier train_batch(const Method& method, const LabelledBatch& rows, const Options& options, uint64_t seed,
+                                const Observer& observer = {});
   static Classifier train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
                           const Observer& observer = {});
   static Classifier load(const std::string& path, std::span<const Method> methods);
@@ -41,11 +57,17 @@ struct Classifier {
   void set_prediction_options(const Settings& settings);
 
   /// The best `top_k` classes of each row, or all classes if there are fewer.
+  Predictions predict_batch(const Batch& batch, size_t top_k) const;
   Predictions predict(const SparseRows& rows, size_t top_k) const;
 
   /// Reads a file in the model's own terms; see read_blocks for `work`.
+  void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
+                    const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const;
   void read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
             const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const;
+
+  /// Rows in memory, in the model's own terms and checked as those of a file are.
+  Batch batch_of(const MemoryRows& rows, const Observer& observer = {}) const;
 
   ReadRequest request_for(const std::string& path, const Options& layout, Purpose purpose) const;
   uint32_t class_count() const { return static_cast<uint32_t>(schema.labels.size()); }

@@ -11,7 +11,7 @@
 
 #include "core/base/observer.h"
 #include "core/base/options.h"
-#include "core/data/dataset.h"
+#include "core/data/batch.h"
 #include "core/data/weighting.h"
 #include "core/index/inverted_index.h"
 #include "core/model/confidence.h"
@@ -45,6 +45,28 @@ struct UpdateJob {
   std::span<const uint32_t> class_of_old;
   const Options& options;
   uint64_t seed;
+  /// What `added` was flattened from.
+  Batch batch = Batch::of(added);
+
+  /// `fresh`, which has an item for each new column or class, with those of `old` for the ones that are kept.
+  template <class Item>
+  std::vector<Item> in_new_columns(std::span<const Item> old, std::vector<Item> fresh) const {
+    return carried(old, column_of_old, std::move(fresh));
+  }
+  template <class Item>
+  std::vector<Item> in_new_classes(std::span<const Item> old, std::vector<Item> fresh) const {
+    return carried(old, class_of_old, std::move(fresh));
+  }
+
+ private:
+  template <class Item>
+  static std::vector<Item> carried(std::span<const Item> old, std::span<const uint32_t> places,
+                                   std::vector<Item> fresh) {
+    for (size_t place = 0; place < old.size(); ++place) {
+      if (places[place] != no_id) fresh[places[place]] = old[place];
+    }
+    return fresh;
+  }
 };
 
 class Model;
@@ -82,6 +104,17 @@ class Model {
   /// The weight of each term in each class, which explains an answer; null if there is none.
   virtual const InvertedIndex* term_weights() const { return nullptr; }
   virtual const Updater* updater() const { return nullptr; }
+
+  /// A model that reads more of a row than its terms overrides these two.
+  virtual void predict_batch(const Batch& batch, const Options& options, Predictions& predictions) const {
+    predict(batch.terms, options, predictions);
+  }
+  virtual std::vector<std::vector<double>> features_of_batch(const Batch& batch, uint32_t label,
+                                                             const Options& options) const {
+    return joint_features(batch.terms, label, options);
+  }
+  /// Those of the joint features, in order.
+  virtual std::vector<std::string> feature_names() const { return {}; }
 };
 
 struct TrainingJob {
@@ -89,6 +122,8 @@ struct TrainingJob {
   const Options& options;
   uint64_t seed;
   const Observer& observer;
+  /// What `data` was flattened from.
+  Batch batch = Batch::of(data);
 };
 
 struct StoredModel {
@@ -109,13 +144,20 @@ struct Method {
   std::unique_ptr<Model> (*load)(const StoredModel&);
   /// The term options that it takes for text unless the user sets them.
   Settings default_terms = {};
+  /// Whether its batches should have the rows' text, which costs memory.
+  bool reads_text = false;
+  /// Whether it heeds a batch's weights. If not, it is given none.
+  bool weighs_rows = false;
 };
+
+/// So many rows make one task in prediction.
+inline constexpr size_t rows_a_task = 64;
 
 /// The loop of every Model::predict. `rank(row, scratch)` returns at least predictions.width() classes, best first.
 template <class MakeScratch, class Rank>
 void rank_rows(const SparseRows& rows, Predictions& predictions, const MakeScratch& make_scratch, const Rank& rank) {
   PerThread<decltype(make_scratch())> scratch(make_scratch);
-  parallel_for(rows.size(), 64, [&](size_t index) {
+  parallel_for(rows.size(), rows_a_task, [&](size_t index) {
     if (rows[index].empty()) return;
     const std::span<const Scored> ranked = rank(rows[index], scratch.local());
     std::copy_n(ranked.begin(), predictions.width(), predictions[index].begin());

@@ -70,10 +70,13 @@ void require_updatable(const Classifier& classifier) {
   }
 }
 
-Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed) {
+Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed) {
   require_updatable(old);
   const Updater& updater = *old.model->updater();
-  const SparseRows& rows = added.data.rows;
+  require_usable(*old.method, added.batch);
+  const SparseRows& rows = added.batch.terms;
+  if (added.batch.labels.size() != rows.size()) fail("the new rows have no labels");
+  if (rows.size() > 0) old.schema.require_content(added.schema.content);
   if (old.model->weighting().expects_counts() && !holds_counts(rows))
     fail("the model was trained on counts, but the new values are not counts");
   const std::vector<bool> is_kept = kept_classes(old.schema.labels, removed);
@@ -81,9 +84,10 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
   const Merge terms(old.schema.vocabulary.keys(), updater.terms_of(is_kept), added.schema.vocabulary.keys());
   if (classes.size == 0 || terms.size == 0) fail("nothing would be left of the model");
 
-  const Dataset data{{rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size},
-                     renumbered(added.data.labels, classes.of_added),
-                     classes.size};
+  Batch batch = added.batch;
+  batch.terms = {rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size};
+  batch.labels.ids = renumbered(batch.labels.ids, classes.of_added);
+  const Dataset data = batch.flattened(classes.size);
   std::vector<uint32_t> sizes = classes.gather<uint32_t>([&](uint32_t label) { return old.class_sizes[label]; },
                                                          [](uint32_t /*label*/) { return 0; });
   for (const uint32_t label : data.labels) ++sizes[label];
@@ -94,8 +98,20 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
       StringTable::of(classes.gather<std::string_view>([&](uint32_t label) { return old.schema.labels[label]; },
                                                        [&](uint32_t label) { return added.schema.labels[label]; }));
   updated.class_sizes = std::move(sizes);
-  updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed});
+  if (added.schema.classes.size() > 0) updated.schema.classes = added.schema.classes;
+  updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed, batch});
   return updated;
+}
+
+Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed) {
+  return update_batch(old, LabelledBatch::of(added), removed);
+}
+
+Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
+                              const std::vector<std::string>& removed, const Observer& observer) {
+  if (labels.empty() && size_of(rows) == 0) return update_batch(old, {}, removed);
+  return update_batch(old, labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer),
+                      removed);
 }
 
 }  // namespace dyad

@@ -42,6 +42,8 @@ class DsModel : public Model {
     return table;
   }
 
+  std::vector<std::string> feature_names() const override { return joint_feature_names(features_); }
+
   void save(ModelWriter& writer) const override {
     index_.save(writer);
     writer.put_value("scorer", scorer_);

@@ -4,6 +4,20 @@
 
 namespace dyad {
 
+std::vector<std::string> joint_feature_names(FeatureSet set) {
+  const bool paper = set == FeatureSet::paper;
+  return {"log_class_counts",
+          "log_rarity",
+          "idf_sum",
+          paper ? "frequency_idf" : "class_terms_shared",
+          "log_frequency",
+          "log_frequency_idf",
+          "log_frequency_rarity",
+          "shared_terms",
+          "centroid_distance",
+          paper ? "bm25" : "log_bm25"};
+}
+
 Row JointFeatureMaker::set_document(Row counts) {
   matcher_.set_query(counts.ids);
   idf_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "core/index/class_index.h"
@@ -13,6 +14,8 @@ using JointFeatures = std::array<double, joint_feature_count>;
 
 /// The paper's table and its authors' script differ in features 4 and 10.
 enum class FeatureSet { paper, script };
+
+std::vector<std::string> joint_feature_names(FeatureSet set);
 
 /// Computes φ(x, y) for one document against many classes. One for each thread.
 class JointFeatureMaker {

@@ -4,9 +4,11 @@
 
 #include <bit>
 #include <cstring>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/strings.h"
 
 namespace dyad {
 namespace {
@@ -70,6 +72,10 @@ void ModelWriter::put_text(const std::string& name, std::string_view bytes) {
   output_->write_padded(bytes);
 }
 
+void ModelWriter::put_names(const std::string& name, const std::vector<std::string>& names) {
+  put_text(name, join(names, "\n"));
+}
+
 void ModelWriter::commit() {
   output_->file.write(bytes_of(output_->checksum.value()));
   output_->file.commit();
@@ -107,6 +113,16 @@ std::string_view ModelReader::text(const std::string& name) const {
   const auto found = sections_.find(name);
   require(found != sections_.end(), name);
   return found->second;
+}
+
+std::vector<std::string> ModelReader::names(const std::string& name) const {
+  std::vector<std::string> found = split(text(name), '\n');
+  require(std::set(found.begin(), found.end()).size() == found.size(), name);
+  return found;
+}
+
+void ModelReader::fail_to_know(std::string_view kind, std::string_view name) const {
+  fail("{}: this Dyad does not have the model's {}, {}", path_, kind, excerpt(name));
 }
 
 void ModelReader::require(bool condition, std::string_view section) const {

@@ -14,7 +14,7 @@
 // The container of every model: named, aligned arrays under one checksum. docs/model-format.md has the layout.
 namespace dyad {
 
-inline constexpr uint32_t model_format_version = 1;
+inline constexpr uint32_t model_format_version = 2;
 
 /// Streams sections to a file. Each part of a model writes its own, so no central function knows them all.
 class ModelWriter {
@@ -25,6 +25,9 @@ class ModelWriter {
   ~ModelWriter();
 
   void put_text(const std::string& name, std::string_view bytes);
+
+  /// Distinct names, none empty and none with a line end.
+  void put_names(const std::string& name, const std::vector<std::string>& names);
 
   /// The items must have no padding, whose bytes would differ from run to run.
   template <class Items>
@@ -53,6 +56,7 @@ class ModelReader {
 
   bool has(const std::string& name) const { return sections_.contains(name); }
   std::string_view text(const std::string& name) const;
+  std::vector<std::string> names(const std::string& name) const;
 
   template <class T>
   Array<T> array(const std::string& name) const {
@@ -75,6 +79,9 @@ class ModelReader {
 
   /// A right checksum does not make a file sane, so loaders check whatever they will index by.
   void require(bool condition, std::string_view section) const;
+
+  /// For a method, a feature or the like that the file names and this program lacks.
+  [[noreturn]] void fail_to_know(std::string_view kind, std::string_view name) const;
 
   const std::string& path() const { return path_; }
   uint32_t version() const { return version_; }

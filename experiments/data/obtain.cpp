@@ -13,10 +13,16 @@
 namespace dyad {
 namespace {
 
+/// That of its rows as CSV with every cell quoted. Suites and records hold it, so it must not change.
 std::string sha256_of_folder(const std::filesystem::path& folder) {
   Sha256 hash;
-  FolderSource source(folder);
-  for (std::string line; source.append_to(line); line.clear()) hash.add(line);
+  const FolderSource source({folder});
+  for (size_t row = 0; row < source.size(); ++row) {
+    std::vector<std::string> quoted;
+    for (const std::string& cell : source.cells_of(row))
+      quoted.push_back(fmt::format("\"{}\"", replace_all(cell, "\"", "\"\"")));
+    hash.add(join(quoted, ",") + "\n");
+  }
   return hash.finish();
 }
 

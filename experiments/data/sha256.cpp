@@ -37,4 +37,8 @@ std::string sha256_of_file(const std::string& path) {
   return hash.finish();
 }
 
+double fraction_at(const std::string& digest, size_t first) {
+  return static_cast<double>(std::stoull(digest.substr(first, fraction_digits), nullptr, 16)) * 0x1p-32;
+}
+
 }  // namespace dyad

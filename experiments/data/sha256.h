@@ -23,4 +23,9 @@ std::string sha256_of(std::string_view bytes);
 
 std::string sha256_of_file(const std::string& path);
 
+inline constexpr size_t fraction_digits = 8;
+
+/// So many hexadecimal digits of a digest, from `first` on, as a number from 0 to below 1.
+double fraction_at(const std::string& digest, size_t first);
+
 }  // namespace dyad

@@ -30,7 +30,7 @@ std::vector<const Synonyms::Row*> distinct_rows(const Synonyms& synonyms) {
 /// By the digest's last four bytes, for its first ones give the order of the rows.
 bool is_test_row(const std::string& digest) {
   constexpr double test_share = 0.2;
-  return static_cast<double>(std::stoull(digest.substr(digest.size() - 8), nullptr, 16)) * 0x1p-32 < test_share;
+  return fraction_at(digest, digest.size() - fraction_digits) < test_share;
 }
 
 std::string taxonomy_table(const Synonyms& synonyms) {

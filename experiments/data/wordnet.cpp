@@ -7,7 +7,6 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/storage/descriptor.h"
 #include "experiments/data/lines.h"
 #include "experiments/data/sha256.h"
 
@@ -49,19 +48,16 @@ Synset parse_synset(std::string_view line) {
 }
 
 void read_synsets(const std::string& path, char part_of_speech, Synsets& synsets) {
-  const std::string content = read_file(path);
-  std::string_view rest = content;
-  for (uint64_t number = 1; !rest.empty(); ++number) {
-    const std::string_view line = take_until(rest, '\n');
-    if (line.starts_with(' ')) continue;
+  for_each_line(path, [&](std::string_view line) {
+    if (line.starts_with(' ')) return;
     Synset synset = parse_synset(line);
-    if (synset.first_word.empty()) fail_at(path, number, "this is no WordNet synset");
+    if (synset.first_word.empty()) fail("this is no WordNet synset");
     synsets[part_of_speech + std::string(line.substr(0, 8))] = std::move(synset);
-  }
+  });
 }
 
 const char* part_for(const std::string& key) {
-  const double share = static_cast<double>(std::stoull(sha256_of(key).substr(0, 8), nullptr, 16)) * 0x1p-32;
+  const double share = fraction_at(sha256_of(key), 0);
   return share < 0.2 ? "test" : (share < 0.25 ? "heldout" : "train");
 }
 

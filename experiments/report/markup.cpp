@@ -116,13 +116,13 @@ std::string render_html(Table table) {
 }  // namespace
 
 std::string Markup::write(const Name& name) const {
-  if (escape != escape_latex || name.latex.empty()) return escape(name.text);
+  if (!takes_raw_latex || name.latex.empty()) return escape(name.text);
   // The braces end whatever the raw text switches on.
   return fmt::format("{{{}}}{}", name.latex, escape(name.text.substr(std::min(name.replaced, name.text.size()))));
 }
 
 const Markup markdown{escape_markdown, " ± ", "**", "**", "†", render_markdown};
-const Markup latex{escape_latex, " $\\pm$ ", "\\textbf{", "}", "$^\\dagger$", render_latex};
+const Markup latex{escape_latex, " $\\pm$ ", "\\textbf{", "}", "$^\\dagger$", render_latex, true};
 const Markup html{chart::escape, " ± ", "<b>", "</b>", "†", render_html};
 
 }  // namespace dyad

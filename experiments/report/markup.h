@@ -44,6 +44,7 @@ struct Markup {
   const char* bold_end;
   const char* dagger;
   std::string (*render)(Table);
+  bool takes_raw_latex = false;
 
   std::string write(const Name& name) const;
 };

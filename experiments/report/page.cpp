@@ -63,7 +63,7 @@ std::string provenance_table(const std::vector<Record>& records) {
 }  // namespace
 
 std::string report_page(const std::vector<Record>& records, const std::vector<Summary>& summaries,
-                        const std::vector<Picture>& pictures, const TableSpec& spec) {
+                        const Standings& standings, const std::vector<Picture>& pictures, const TableSpec& spec) {
   std::string links;
   std::string sections;
   size_t count = 0;
@@ -73,7 +73,7 @@ std::string report_page(const std::vector<Record>& records, const std::vector<Su
   };
   if (const Table published = published_table(summaries, html); published.rows.size() > 1)
     add_section("Measured and published", html.render(published));
-  if (const Table overview = overview_table(rank_methods(summaries, spec.compare_on), html); overview.rows.size() > 1)
+  if (const Table overview = overview_table(standings, html); overview.rows.size() > 1)
     add_section("Overview", html.render(overview));
   std::string curves;
   for (const Picture& picture : pictures) curves += picture.is_learning_curve ? picture.svg : "";

@@ -1,9 +1,13 @@
 #include "experiments/report/report.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
+#include "core/storage/descriptor.h"
+#include "experiments/data/sha256.h"
 #include "experiments/file_names.h"
 #include "experiments/report/overview.h"
 #include "experiments/report/page.h"
@@ -29,13 +33,30 @@ void write_figures(const fs::path& folder, const std::vector<Picture>& pictures)
   for (const fs::path& path : stale) remove(path);
 }
 
-/// A table that there is nothing for must not stay from an earlier report.
-void write_or_remove(const fs::path& path, bool is_wanted, const std::string& content) {
-  if (is_wanted) {
-    write_file_if_changed(path, content);
-  } else {
-    remove(path);
+/// Writes the tables, by their file names. One of an earlier report must not stay if there is now nothing for it, and a
+/// user's own file of that name must; so a hidden list has the checksums of what was written.
+void write_tables(const fs::path& folder, const std::map<std::string, std::string>& tables) {
+  const fs::path list = folder / ".tables";
+  const std::string before = exists(list) ? read_file(list) : "";
+  std::string now;
+  for (const auto& [name, content] : tables) {
+    const fs::path path = folder / name;
+    const auto line_for_file = [&path] {
+      return fmt::format("{}  {}\n", sha256_of_file(path), path.filename().native());
+    };
+    if (!content.empty()) {
+      write_file_if_changed(path, content);
+      now += line_for_file();
+    } else if (is_regular_file(path) && before.find(line_for_file()) != std::string::npos) {
+      remove(path);
+    }
   }
+  write_file_if_changed(list, now);
+}
+
+/// Empty for a table that is only a header.
+std::string rendered(const Table& table, const Markup& markup) {
+  return table.rows.size() > 1 ? markup.render(table) : "";
 }
 
 }  // namespace
@@ -47,27 +68,24 @@ std::string write_report(const fs::path& folder, const Json& changes) {
   spec.change(changes);
   const std::vector<Summary> summaries = summarise(records);
   const Standings standings = rank_methods(summaries, spec.compare_on);
-  const auto tables_in = [&](const Markup& markup) {
-    return std::map<std::string, Table>{{"table", results_table(summaries, markup, spec)},
-                                        {"published", published_table(summaries, markup)},
-                                        {"overview", overview_table(standings, markup)}};
-  };
+  std::map<std::string, std::string> tables;
   for (const auto& [markup, ending] : {std::pair(&markdown, ".md"), std::pair(&latex, ".tex")}) {
-    for (const auto& [name, table] : tables_in(*markup))
-      write_or_remove(folder / name += ending, table.rows.size() > 1, markup->render(table));
+    tables[fmt::format("table{}", ending)] = markup->render(results_table(summaries, *markup, spec));
+    tables[fmt::format("published{}", ending)] = rendered(published_table(summaries, *markup), *markup);
+    tables[fmt::format("overview{}", ending)] = rendered(overview_table(standings, *markup), *markup);
   }
-  const std::map<std::string, Table> tables = tables_in(markdown);
-  write_file_if_changed(folder / "table.csv", csv_table(summaries));
-  write_or_remove(folder / "overview.csv", tables.at("overview").rows.size() > 1, overview_csv(standings));
+  tables["table.csv"] = csv_table(summaries);
+  tables["overview.csv"] = tables["overview.md"].empty() ? "" : overview_csv(standings);
+  write_tables(folder, tables);
   const std::vector<Picture> pictures = draw_figures(summaries);
   write_figures(folder / "figures", pictures);
-  write_file_if_changed(folder / "report.html", report_page(records, summaries, pictures, spec));
+  write_file_if_changed(folder / "report.html", report_page(records, summaries, standings, pictures, spec));
 
   std::vector<std::string> printed;
   for (const std::string& name : spec.print) {
-    if (tables.at(name).rows.size() > 1) printed.push_back(markdown.render(tables.at(name)));
+    if (const std::string& table = tables.at(name + ".md"); !table.empty()) printed.push_back(table);
   }
-  return printed.empty() ? markdown.render(tables.at("table")) : join(printed, "\n");
+  return printed.empty() ? tables.at("table.md") : join(printed, "\n");
 }
 
 }  // namespace dyad

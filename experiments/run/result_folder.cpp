@@ -39,11 +39,12 @@ void ResultFolder::lock(const Observer& observer) {
 }
 
 const Record* ResultFolder::find(const Trial& trial) const {
-  const bool lacks_answers = !trial.answers_folder.empty() && !exists(answers_file(trial.answers_folder, trial.key()));
-  if (const auto made = fresh_.find(trial.key());
+  const std::string key = trial.key();
+  const bool lacks_answers = !trial.answers_folder.empty() && !exists(answers_file(trial.answers_folder, key));
+  if (const auto made = fresh_.find(key);
       made != fresh_.end() && made->second["limits"] == json_of_limits(trial.limits))
     return is_ok(made->second) && lacks_answers ? nullptr : &made->second;
-  const auto [begin, end] = by_key_.equal_range(trial.key());
+  const auto [begin, end] = by_key_.equal_range(key);
   const Record* found = nullptr;
   for (auto entry = begin; entry != end; ++entry) {
     if (!still_holds(entry->second, trial.limits) || (retrying_ && !is_ok(entry->second))) continue;
@@ -59,7 +60,7 @@ void ResultFolder::save(const fs::path& path, const Record& record) {
 
 const Record& ResultFolder::save_trial(const Record& record) {
   const std::string key = record["key"];
-  save(folder_ / (record.value("split", "").starts_with("test") ? "delivered" : "selection") / (key + ".json"), record);
+  save(folder_ / (Split::is_test(record.value("split", "")) ? "delivered" : "selection") / (key + ".json"), record);
   return fresh_[key] = record;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/strings.h"
+
 namespace dyad {
 
 void Split::thin(const Thinning& wanted, uint64_t by_seed) {
@@ -20,6 +22,10 @@ std::string Split::describe() const {
   if (kind == Kind::share) return fmt::format("held-out share {} by seed {}", share, seed);
   if (kind == Kind::fold) return fmt::format("fold {} of {} by seed {}", fold + 1, folds, seed);
   return kind == Kind::test ? "test" : "held-out file";
+}
+
+bool Split::is_test(std::string_view description) {
+  return take_until(description, ',') == Split{Kind::test}.describe();
 }
 
 }  // namespace dyad

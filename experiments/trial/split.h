@@ -33,6 +33,8 @@ struct Split {
 
   /// Tells any two splits apart.
   std::string describe() const;
+  /// Whether it was a split of the kind `test` that describe() gave this for. A record has only the description.
+  static bool is_test(std::string_view description);
 };
 
 }  // namespace dyad

@@ -21,16 +21,21 @@ struct Job {
   uint64_t seed;
   Settings options;
   Settings terms;
+
+  ReadRequest request(Purpose purpose) const {
+    ReadRequest request = native_request(data, content, purpose);
+    request.keeps_text = method.reads_text;
+    return request;
+  }
 };
 
 void train(const Job& job, Json& timings) {
   const Observer observer{.warn = [](const std::string& warning) { std::printf("warning: %s\n", warning.c_str()); }};
   Stopwatch clock;
-  const Corpus corpus =
-      read_corpus(native_request(job.data, job.content, Purpose::train), Options(term_option_specs(), job.terms));
+  const LabelledBatch rows = read_labelled_batch(job.request(Purpose::train), Options(term_option_specs(), job.terms));
   timings["read_seconds"] = clock.lap();
   const Classifier classifier =
-      Classifier::train(job.method, corpus, Options(job.method.options, job.options), job.seed, observer);
+      Classifier::train_batch(job.method, rows, Options(job.method.options, job.options), job.seed, observer);
   timings["work_seconds"] = clock.lap();
   AtomicFile file(job.model);
   classifier.save(file);
@@ -42,10 +47,10 @@ void predict(const Job& job, Json& timings) {
   Classifier classifier = Classifier::load(job.model, {&job.method, 1});
   classifier.options = classifier.options.with(job.options);
   timings["load_seconds"] = clock.lap();
-  RecordSource source(native_request(job.data, job.content, Purpose::predict));
-  const SparseRows rows = read_rows(source, classifier.schema.terms, classifier.schema.vocabulary);
+  RecordSource source(job.request(Purpose::predict));
+  const Batch rows = read_batch(source, classifier.schema.terms, classifier.schema.vocabulary);
   timings["read_seconds"] = clock.lap();
-  const Predictions predictions = classifier.predict(rows, 5);
+  const Predictions predictions = classifier.predict_batch(rows, 5);
   timings["work_seconds"] = clock.lap();
   std::string output;
   for (size_t row = 0; row < predictions.size(); ++row) {

@@ -1,7 +1,8 @@
 """Dyad sorts text into very many classes."""
 
-from dyad._classifier import Classifier, Explanation
+from dyad._answers import Answer, Explanation, Guess
+from dyad._classifier import Classifier
 
 load = Classifier.load
 
-__all__ = ["Classifier", "Explanation", "load"]
+__all__ = ["Answer", "Classifier", "Explanation", "Guess", "load"]

@@ -8,7 +8,7 @@ import os
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from dyad import _core, _labels
+from dyad._answers import Answer, Explanation, with_labels
 from dyad._rows import as_rows
-
-
-class Explanation(NamedTuple):
-    label: Any
-    score: float
-    words: list[tuple[str, float]]
 
 
 def _is_dyad(classifier: Classifier) -> bool:
@@ -94,6 +89,19 @@ class Classifier(ClassifierMixin, BaseEstimator):
         places[places[:, 0] < 0] = self._commonest[: places.shape[1]]
         return self._labels[places], scores
 
+    def answer(
+        self, X: Any, k: int = 1, *, min_probability: float | None = None, precision: float | None = None
+    ) -> list[Answer]:
+        """What `dyad predict` says of each row: its label or None, its status and its best k guesses.
+
+        An answer is "doubtful" below `min_probability`, or below the threshold that gave `precision` on held-out rows.
+        """
+        check_is_fitted(self)
+        rows = as_rows(self, X, reset=False)
+        answers = self._model.answer(rows, _at_least(1, "k", k), min_probability, precision, self._threads())
+        labels = dict(zip(self._model.labels, _labels.as_list(self._labels), strict=True))
+        return [with_labels(answer, labels) for answer in answers]
+
     @available_if(_is_dyad)
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """One column for each of `classes_`. With many classes, predict_top_k costs far less."""
@@ -109,7 +117,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         rows = as_rows(self, X, reset=False)
         table = self._model.explain(rows, _at_least(1, "k", k), _at_least(1, "words", words), self._threads())
-        labels = self._labels.tolist()
+        labels = _labels.as_list(self._labels)
         return [[Explanation(labels[place], score, spoken) for place, score, spoken in row] for row in table]
 
     def save(self, path: str | os.PathLike[str]) -> None:

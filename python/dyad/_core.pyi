@@ -1,9 +1,21 @@
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
 # Texts, or the offsets (uint64), columns (uint32) and values (float32) of a CSR matrix.
 _Rows = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+
+class Guess:
+    label: str
+    name: str
+    score: float
+
+class Answer:
+    label: str
+    name: str
+    score: float
+    status: Literal["ok", "doubtful", "no_known_term"]
+    guesses: list[Guess]
 
 class Model:
     seed: int
@@ -13,6 +25,9 @@ class Model:
     labels: list[str]
     class_sizes: list[int]
     def predict(self, rows: _Rows, top_k: int, threads: int, /) -> tuple[NDArray[Any], NDArray[Any]]: ...
+    def answer(
+        self, rows: _Rows, top_k: int, min_probability: float | None, precision: float | None, threads: int, /
+    ) -> list[Answer]: ...
     def explain(
         self, rows: _Rows, top_k: int, words: int, threads: int, /
     ) -> list[list[tuple[int, float, list[tuple[str, float]]]]]: ...

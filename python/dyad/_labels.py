@@ -47,6 +47,12 @@ def as_array(labels: list[Any]) -> NDArray[Any]:
     return _objects(labels)
 
 
+def as_list(labels: NDArray[Any]) -> list[Any]:
+    """Of Python's own types, but for dates finer than a microsecond, which would turn into integers."""
+    values: list[Any] = labels.tolist()
+    return list(labels) if labels.dtype.kind == "M" and isinstance(values[0], int) else values
+
+
 def sorting_order(labels: NDArray[Any]) -> NDArray[np.intp]:
     try:
         return np.argsort(labels, kind="stable")

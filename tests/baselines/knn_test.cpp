@@ -39,7 +39,7 @@ TEST(Knn, ScoresAsAPlainSearchOfEveryRowDoes) {
     const std::string rows = topic_rows(25, 6, seed, 0.5);
     const Classifier classifier =
         train_on(rows, "knn", {{"neighbours", std::to_string(neighbours)}, {"sharpness", "2"}});
-    const Dataset data = read_text(rows).corpus.data;
+    const Dataset data = read_text(rows, {}, classifier.schema.terms.settings()).corpus.data;
     const Weighting weighting = Weighting::fit(Weighting::Kind::log_tfidf, data.rows);
     const SparseRows weighted = weighting.apply(data.rows);
     const SparseRows queries = rows_for(classifier, topic_rows(25, 1, seed + 10, 0.5));

@@ -22,8 +22,10 @@ class Coding : public ::testing::Test {
 TEST_F(Coding, EchoesIdsAndLeavesDoubtfulRowsEmpty) {
   const auto rows = parse_tsv(folder.output_of("dyad predict model new.csv --id-column ref --min-probability 0.9"));
   ASSERT_EQ(rows.size(), 4U);
-  EXPECT_EQ(rows[0][0] + rows[0][1], "007tea");
-  EXPECT_EQ(rows[1][0] + rows[1][1], "a,b");
+  const std::vector<std::vector<std::string>> ids_and_labels = {
+      {"007", "tea"}, {"a,b", ""}, {"9", ""}, {"10", "=coffee"}};
+  for (size_t row = 0; row < rows.size(); ++row)
+    EXPECT_EQ(std::vector(rows[row].begin(), rows[row].end() - 1), ids_and_labels[row]);
   EXPECT_GT(std::stod(rows[1][2]), 0);
 }
 
@@ -76,7 +78,8 @@ TEST_F(Coding, UpdatesAModelInPlace) {
   folder.write("more.csv", "Code,Description\nale,pale malt\n");
   const auto rows = parse_tsv(folder.output_of(
       "dyad update model more.csv --remove tea -o model && printf 'malt\\ngreen\\n' | dyad predict model"));
-  EXPECT_EQ(rows.at(0)[0] + rows.at(1)[0], "ale");
+  EXPECT_EQ(rows.at(0)[0], "ale");
+  EXPECT_EQ(rows.at(1)[0], "");
 }
 
 }  // namespace

@@ -75,7 +75,10 @@ TEST(JsonLines, PredictionEchoesIdsAndAnswersEveryLine) {
                       "\n");
   const auto rows = parse_tsv(folder.output_of("dyad train train -o m && dyad predict m new --id-column id"));
   ASSERT_EQ(rows.size(), 3U);
-  EXPECT_EQ(rows[0][0] + rows[0][1] + rows[2][0] + rows[2][1], "5coffeex");
+  EXPECT_EQ(rows[0][0], "5");
+  EXPECT_EQ(rows[0][1], "coffee");
+  EXPECT_EQ(rows[2][0], "x");
+  EXPECT_EQ(rows[2][1], "");
 }
 
 class Folders : public ::testing::Test {

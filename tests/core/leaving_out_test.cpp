@@ -2,73 +2,54 @@
 
 #include <numeric>
 
-#include "core/reduction/dyad/list_features.h"
-#include "core/reduction/joint_features.h"
+#include "core/reduction/dyad/evidence/topics/topic_space.h"
 #include "tests/support/corpora.h"
-#include "tests/support/instruction_sets.h"
-#include "tests/support/property.h"
+#include "tests/support/evidence.h"
 
 namespace dyad::testing {
 namespace {
 
-using FeatureTable = std::map<uint32_t, std::vector<float>>;
-
-DyadParts parts_of(const Dataset& data) {
-  const Weighting weighting = Weighting::fit(Weighting::Kind::log_tfidf, data.rows);
-  return {shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0),
-          Topics::learn(data, weighting, ClassMembers(data), 1)};
-}
-
-FeatureTable features_by_class(const DyadParts& parts, const Shortlist& list) {
-  ListFeatureMaker maker(parts.topics);
-  const std::span<const float> features = maker.features_of(list);
-  FeatureTable table;
-  for (size_t place = 0; place < list.candidates.size(); ++place) {
-    const auto own = features.subspan(place * list_feature_count, list_feature_count);
-    table[list.candidates[place].label].assign(own.begin(), own.end());
+/// The topic space is learned without labels, so a row is taken only out of its class's sum.
+void keep_topic_space(const DyadParts& whole, const Dataset& rest, DyadParts& parts) {
+  for (size_t kind = 0; kind < whole.evidence.size(); ++kind) {
+    const auto* space = dynamic_cast<const TopicSpace*>(whole.evidence[kind].learned.get());
+    if (space == nullptr) continue;
+    const auto kept = std::make_shared<TopicSpace>(*space);
+    kept->of_class = space->sum_classes(rest, whole.index.weighting, ClassMembers(rest));
+    parts.evidence[kind].learned = kept;
   }
-  return table;
 }
 
-/// What a model that never saw the row finds for it. The term weights, the topic space and K are frozen.
-FeatureTable from_a_rebuilt_index(const Dataset& data, const DyadParts& whole, uint32_t row, size_t count) {
-  std::vector<uint32_t> others(data.size());
+/// What a model that never saw the row finds for it. The term weights and K are frozen.
+FeatureTable from_a_rebuilt_index(const Batch& batch, const DyadParts& whole, uint32_t row, size_t count) {
+  std::vector<uint32_t> others(batch.size());
   std::iota(others.begin(), others.end(), 0);
   others.erase(others.begin() + row);
-  std::vector<uint32_t> labels = data.labels.to_vector();
-  labels.erase(labels.begin() + row);
-  const Dataset rest{select_rows(data.rows, others), std::move(labels), data.class_count};
-  const Weighting& weighting = whole.index.weighting;
-  DyadParts parts{shortlist_index(weighting, ClassStatistics::collect(rest, weighting), 0), whole.topics};
-  parts.topics.of_class = whole.topics.sum_classes(rest, weighting, ClassMembers(rest));
+  const Dataset rest = batch.select(others).flattened(whole.index.class_count());
+  DyadParts parts = parts_of(rest, whole.index.weighting);
+  keep_topic_space(whole, rest, parts);
+  Document document = batch[row];
   SparseBuilder<float> known;
-  for (size_t entry = 0; entry < data.rows[row].size(); ++entry) {
-    const uint32_t term = data.rows[row].ids[entry];
-    if (parts.index.statistics.of_term[term].documents > 0) known.add(term, data.rows[row].values[entry]);
+  for (size_t entry = 0; entry < document.terms.size(); ++entry) {
+    const uint32_t term = document.terms.ids[entry];
+    if (parts.index.statistics.of_term[term].documents > 0) known.add(term, document.terms.values[entry]);
   }
-  return features_by_class(parts, ShortlistMaker(parts).find({known.ids, known.values}, count));
+  document.terms = {known.ids, known.values};
+  return features_by_class(parts, ShortlistMaker(parts).find(document, count));
 }
 
-void expect_close(const FeatureTable& found, const FeatureTable& expected) {
-  ASSERT_EQ(found.size(), expected.size());
-  for (const auto& [label, features] : expected) {
-    ASSERT_TRUE(found.contains(label));
-    for (size_t at = 0; at < features.size(); ++at)
-      ASSERT_NEAR(found.at(label)[at], features[at], 2e-3 * (1 + std::abs(features[at]))) << "feature " << at;
-  }
-}
-
-TEST(LeavingOut, EqualsAnIndexRebuiltWithoutTheRow) {
+TEST(LeavingOut, EverySourceAndFeatureEqualsAModelRebuiltWithoutTheRow) {
   Random random(5);
   size_t with_own_class = 0;
   for (const size_t count : {4, 40}) {
     const Dataset data = random_dataset(random, 120, 150, 36);
+    const Batch batch = with_texts(data);
     const DyadParts parts = parts_of(data);
     const LeavingOut rows{data, ClassMembers(data)};
     ShortlistMaker maker(parts);
     for (uint32_t row = 0; row < data.size(); ++row) {
-      const FeatureTable found = features_by_class(parts, maker.find_left_out(rows, row, count));
-      ASSERT_NO_FATAL_FAILURE(expect_close(found, from_a_rebuilt_index(data, parts, row, count))) << "row " << row;
+      const FeatureTable found = features_by_class(parts, maker.find_left_out(batch[row], count, rows, row));
+      ASSERT_EQ(difference(found, from_a_rebuilt_index(batch, parts, row, count), 2e-3), "") << "row " << row;
       with_own_class += found.count(data.labels[row]);
     }
   }
@@ -83,23 +64,6 @@ TEST(LeavingOut, EqualSizesBetrayTheClassAndALongTailDoesNot) {
   }
   EXPECT_TRUE(sizes_betray_the_class(ClassMembers(equal, 500)));
   EXPECT_FALSE(sizes_betray_the_class(ClassMembers(tailed, 500)));
-}
-
-TEST(ListFeatures, BeginWithThoseOfDsAndAgreeOnEveryInstructionSet) {
-  Random random(6);
-  const Dataset data = random_dataset(random, 200, 60, 40);
-  const DyadParts parts = parts_of(data);
-  JointFeatureMaker ds(parts.index, FeatureSet::paper);
-  for (uint32_t row = 0; row < 20; ++row) {
-    const auto find = [&] { return features_by_class(parts, ShortlistMaker(parts).find(data.rows[row], 35)); };
-    const FeatureTable found = find();
-    ds.set_document(data.rows[row]);
-    for (const auto& [label, features] : found) {
-      const JointFeatures expected = ds.against(label);
-      for (size_t at = 0; at < expected.size(); ++at) EXPECT_NEAR(features[at], expected[at], 1e-4) << at;
-    }
-    on_every_instruction_set([&] { expect_close(find(), found); });
-  }
 }
 
 }  // namespace

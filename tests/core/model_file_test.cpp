@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <cstring>
@@ -68,7 +69,8 @@ TEST(ModelFile, ASmallFileThatClaimsAHugeSectionIsRefused) {
 TEST(ModelFile, ANewerFormatNamesBothVersions) {
   std::string bytes = model_bytes("ds");
   bytes[8] = 9;
-  EXPECT_HAS(error_in_using(Folder(), bytes), "format version 9, and this Dyad reads up to version 1");
+  EXPECT_HAS(error_in_using(Folder(), bytes),
+             fmt::format("format version 9, and this Dyad reads up to version {}", model_format_version));
 }
 
 TEST(ModelFile, FailedTrainingLeavesTheOldModelAndNothingElse) {

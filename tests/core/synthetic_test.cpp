@@ -13,8 +13,7 @@ TEST(Synthetic, HasItsShapeAndLongTails) {
   const Dataset data = SyntheticRows({500, 10'000, 0, 20'000, 45}, 1).training_rows();
   data.validate();
   EXPECT_NEAR(static_cast<double>(data.rows.ids.size()) / 10'000, 45, 1);
-  std::vector<uint32_t> sizes(500);
-  for (const uint32_t label : data.labels) ++sizes[label];
+  std::vector<uint32_t> sizes = data.class_sizes();
   std::vector<uint32_t> frequencies = document_frequencies(data.rows);
   std::sort(sizes.begin(), sizes.end());
   std::sort(frequencies.begin(), frequencies.end());

@@ -62,7 +62,9 @@ TEST_F(Tables, TheOverviewHasMeansRanksAndAPairedTest) {
   EXPECT_HAS(folder.read("out/published.md"), "big is published, and was not run: a paper.");
   EXPECT_HAS(folder.output_of("dyad report out --compare-on macro_f1"), "- Macro-F1 %.");
   write_suite("print = ['overview']", built_in("centroid"));
+  folder.write("out/published.md", "my own notes");
   EXPECT_HAS(run().out, "Train s");
+  EXPECT_EQ(folder.read("out/published.md"), "my own notes");
   EXPECT_FALSE(std::filesystem::exists(folder / "out/overview.md"));
   EXPECT_FALSE(std::filesystem::exists(folder / "out/published.tex"));
 }

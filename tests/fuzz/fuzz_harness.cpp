@@ -20,7 +20,7 @@ void read_record(std::string_view text) {
   const std::vector<Summary> summaries = summarise(records);
   for (const Markup& markup : {markdown, latex}) markup.render(results_table(summaries, markup));
   csv_table(summaries);
-  report_page(records, summaries, draw_figures(summaries));
+  report_page(records, summaries, rank_methods(summaries, TableSpec().compare_on), draw_figures(summaries));
   load_samples(fuzzing::folder());
 }
 

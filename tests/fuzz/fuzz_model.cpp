@@ -14,6 +14,7 @@ namespace {
 void use(const std::string& path) {
   const Classifier classifier = Classifier::load(path, all_methods());
   classifier.model->facts();
+  classifier.schema.classes.to_vector();
   SparseBuilder<float> builder;
   for (uint32_t term = 0; term < std::min(classifier.schema.vocabulary.size(), 200U); ++term) builder.add(term, 2);
   builder.end_row();

@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/evaluation/test_run.h"
+#include "core/model/update.h"
 #include "tests/support/files.h"
 
 namespace dyad::testing {
@@ -65,19 +66,43 @@ Read read_text(std::string_view content, const Settings& layout, const Settings&
 }
 
 Classifier train_on(std::string_view content, std::string_view method, const Settings& options) {
-  const Method& found = find_method(all_methods(), method);
-  return Classifier::train(found, read_text(content).corpus, Options(found.options, options), 1);
+  return train_with(find_method(all_methods(), method), content, options);
 }
 
-SparseRows rows_for(const Classifier& classifier, std::string_view content) {
+Classifier train_with(const Method& method, std::string_view content, const Settings& settings) {
+  const Folder folder;
+  const TrainingOptions options(method, settings);
+  const ReadRequest request{.path = folder.write("data", content), .keeps_text = method.reads_text};
+  return Classifier::train_batch(method, read_labelled_batch(request, options.terms), options.of_method, 1);
+}
+
+Classifier update_with(const Classifier& old, std::string_view content, const std::vector<std::string>& removed) {
+  const Folder folder;
+  const ReadRequest request =
+      old.request_for(folder.write("data", content), Options(layout_option_specs()), Purpose::train);
+  return update_batch(old, read_labelled_batch(request, old.schema.terms), removed);
+}
+
+Classifier saved_and_loaded(const Classifier& classifier, std::span<const Method> methods) {
+  const Folder folder;
+  AtomicFile file(folder / "model");
+  classifier.save(file);
+  return Classifier::load(folder / "model", methods);
+}
+
+Batch batch_for(const Classifier& classifier, std::string_view content) {
   const Folder folder;
   RecordSource source(
       classifier.request_for(folder.write("data", content), Options(layout_option_specs()), Purpose::predict));
-  return read_rows(source, classifier.schema.terms, classifier.schema.vocabulary);
+  return read_batch(source, classifier.schema.terms, classifier.schema.vocabulary);
+}
+
+SparseRows rows_for(const Classifier& classifier, std::string_view content) {
+  return batch_for(classifier, content).terms;
 }
 
 std::vector<std::string> answers_for(const Classifier& classifier, std::string_view content) {
-  const Predictions predictions = classifier.predict(rows_for(classifier, content), 1);
+  const Predictions predictions = classifier.predict_batch(batch_for(classifier, content), 1);
   std::vector<std::string> labels;
   for (size_t row = 0; row < predictions.size(); ++row)
     labels.emplace_back(classifier.label_of(predictions[row][0].label));

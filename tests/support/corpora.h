@@ -26,9 +26,15 @@ struct Read {
 
 Read read_text(std::string_view content, const Settings& layout = {}, const Settings& terms = {});
 
+/// As the program does, with the method's own terms. The settings are its options and term options.
 Classifier train_on(std::string_view content, std::string_view method, const Settings& options = {});
+Classifier train_with(const Method& method, std::string_view content, const Settings& settings = {});
+
+Classifier update_with(const Classifier& old, std::string_view content, const std::vector<std::string>& removed = {});
+Classifier saved_and_loaded(const Classifier& classifier, std::span<const Method> methods);
 
 /// The rows of `content` in the classifier's columns.
+Batch batch_for(const Classifier& classifier, std::string_view content);
 SparseRows rows_for(const Classifier& classifier, std::string_view content);
 
 /// The best label for each row.

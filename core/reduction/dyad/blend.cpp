@@ -8,6 +8,7 @@
 #include "core/data/dataset.h"
 #include "core/evaluation/measures.h"
 #include "core/reduction/dyad/network.h"
+#include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
 namespace {
@@ -31,7 +32,7 @@ Blend blend_of(const Vector& vector) {
 
 void score_all(const HeldOutList& list, const Blend& blend, std::vector<float>& scores) {
   scores.clear();
-  for (const Evidence& evidence : list.evidence) scores.push_back(blend.score(evidence));
+  for (const Opinions& opinions : list.opinions) scores.push_back(blend.score(opinions));
 }
 
 struct Expansion {
@@ -42,7 +43,7 @@ struct Expansion {
 
 /// The softmax loss to second order, with a prior that holds a few rows' blend near the nearest centroid.
 Expansion expand(Lists lists, const Vector& at) {
-  const Vector precision = {2, 0.05, 2, 10, 0.2};
+  const Vector precision(tuning.blend.prior_precision.data());
   const Vector offset = at - vector_of(Blend());
   Expansion sum{offset.dot(precision.cwiseProduct(offset)) / 2, precision.cwiseProduct(offset), precision.asDiagonal()};
   const Blend blend = blend_of(at);
@@ -51,13 +52,11 @@ Expansion expand(Lists lists, const Vector& at) {
     score_all(list, blend, chances);
     chances.push_back(softmax_with_outside(chances, blend.outside));
     const size_t truth = place_of_truth(list);
-    // Such rows predict new classes if the data is a random sample, and nothing if the taxonomy is closed. Which it is
-    // cannot be told, so they count half.
-    const double weight = list.is_alone ? 0.5 : 1;
+    const double weight = list.is_alone ? tuning.blend.lone_row_weight : 1;
     Vector mean = Vector::Zero();
     for (size_t place = 0; place < chances.size(); ++place) {
-      const bool is_outside = place == list.evidence.size();
-      const Evidence of = is_outside ? Evidence() : list.evidence[place];
+      const bool is_outside = place == list.opinions.size();
+      const Opinions of = is_outside ? Opinions() : list.opinions[place];
       const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0};
       mean += chances[place] * inputs;
       sum.hessian.noalias() += weight * chances[place] * inputs * inputs.transpose();
@@ -74,10 +73,10 @@ Expansion expand(Lists lists, const Vector& at) {
 Vector most_likely(Lists lists, Vector at, const Eigen::MatrixXd& directions) {
   Expansion here = expand(lists, at);
   double length = 1;
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < tuning.blend.most_trials; ++trial) {
     const Eigen::MatrixXd hessian = directions.transpose() * here.hessian * directions;
     const Vector step = directions * hessian.ldlt().solve(directions.transpose() * here.gradient);
-    if (!(step.dot(here.gradient) > 1e-2)) break;
+    if (!(step.dot(here.gradient) > tuning.blend.least_gain)) break;
     const Expansion there = expand(lists, at - length * step);
     if (there.loss < here.loss) {
       at -= length * step;
@@ -94,9 +93,9 @@ double measure(Lists lists, const Blend& blend, Goal goal) {
   Tally tally;
   for (const HeldOutList& list : lists) {
     const auto best =
-        std::max_element(list.evidence.begin(), list.evidence.end(),
-                         [&](const Evidence& a, const Evidence& b) { return blend.score(a) < blend.score(b); });
-    tally.add(list.truth, list.labels.empty() ? no_id : list.labels[best - list.evidence.begin()]);
+        std::max_element(list.opinions.begin(), list.opinions.end(),
+                         [&](const Opinions& a, const Opinions& b) { return blend.score(a) < blend.score(b); });
+    tally.add(list.truth, list.labels.empty() ? no_id : list.labels[best - list.opinions.begin()]);
   }
   return goal == Goal::accuracy ? tally.measures().accuracy : tally.measures().macro_f1;
 }
@@ -108,16 +107,15 @@ Blend best_for_goal(Lists lists, const Blend& likeliest, Goal goal) {
     double score = 0;
   };
   std::vector<Try> tries;
-  for (const float svm_factor : {1.0F, 0.0F, 0.5F, 1.5F, 2.0F, 3.0F}) {
-    for (const float correction : {0.0F, -0.25F, 0.25F, -0.5F, 0.5F, -0.75F, -1.0F}) {
+  for (const float svm_factor : tuning.blend.svm_factors) {
+    for (const float correction : tuning.blend.size_corrections) {
       Blend blend = likeliest;
       blend.svm *= svm_factor;
       blend.log_size += correction;
-      tries.push_back({blend, std::abs(blend.svm - likeliest.svm) + 2 * std::abs(correction)});
+      tries.push_back({blend, std::abs(blend.svm - likeliest.svm) + tuning.blend.size_distance * std::abs(correction)});
     }
   }
-  // The measure is noisy where the likelihood is not, so a step away must earn more than chance would give.
-  const double toll = 0.2 / std::sqrt(static_cast<double>(lists.size() + 1));
+  const double toll = tuning.blend.toll / std::sqrt(static_cast<double>(lists.size() + 1));
   parallel_for(tries.size(), 1, [&](size_t index) {
     tries[index].score = measure(lists, tries[index].blend, goal) - toll * tries[index].distance;
   });
@@ -133,10 +131,9 @@ Blend choose_blend(Lists lists, Goal goal, double caution) {
   const Matrix axes = Matrix::Identity();
   const Vector centroid = most_likely(lists, vector_of(Blend()), axes(Eigen::all, {cosine, outside}));
   Vector likeliest = most_likely(lists, centroid, axes(Eigen::all, {network, cosine, log_size, outside}));
-  // The SVMs double the cost of their fit and make updates inexact, so chance alone must not bring them in.
-  constexpr double significant_gain = 2;
   const Vector with_svms = most_likely(lists, likeliest, axes);
-  if (with_svms[svm] > 0 && expand(lists, likeliest).loss - expand(lists, with_svms).loss > significant_gain)
+  if (with_svms[svm] > 0 &&
+      expand(lists, likeliest).loss - expand(lists, with_svms).loss > tuning.blend.significant_gain)
     likeliest = with_svms;
 
   Vector chosen = (1 - caution) * vector_of(best_for_goal(lists, blend_of(likeliest), goal)) + caution * centroid;

@@ -8,15 +8,15 @@
 
 namespace dyad {
 
-/// What speaks for one candidate.
-struct Evidence {
+/// What each judge says of one candidate.
+struct Opinions {
   float network = 0;
   float cosine = 0;
   float svm = 0;
   float log_size = 0;
 };
 
-/// Weighs the evidence into the scores of a softmax. Without held-out rows to fit it on, it is the nearest centroid.
+/// Weighs the opinions into the scores of a softmax. Without held-out rows to fit it on, it is the nearest centroid.
 struct Blend {
   float network = 0;
   float cosine = 10;
@@ -25,7 +25,7 @@ struct Blend {
   /// The score of "the class is not among the candidates".
   float outside = 2;
 
-  float score(const Evidence& of) const {
+  float score(const Opinions& of) const {
     return network * of.network + cosine * of.cosine + svm * of.svm + log_size * of.log_size;
   }
 };
@@ -36,7 +36,7 @@ struct HeldOutList {
   /// The row is its class's only one, so it stands for a row of a class that was never trained.
   bool is_alone;
   std::vector<uint32_t> labels;
-  std::vector<Evidence> evidence;
+  std::vector<Opinions> opinions;
 };
 
 enum class Goal { accuracy, macro_f1 };

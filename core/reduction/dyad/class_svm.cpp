@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 
-namespace dyad {
+#include "core/reduction/dyad/tuning.h"
 
-constexpr int passes = 4;
-constexpr float clearance = 0.1F;
+namespace dyad {
 
 void ClassSvm::begin(std::span<const uint32_t> class_terms) {
   for (const uint32_t term : class_terms_) place_of_[term] = 0;
@@ -41,7 +40,7 @@ void ClassSvm::close_terms() {
 }
 
 void ClassSvm::solve(std::span<float> weights, Random& random) {
-  for (int pass = 0; pass < passes; ++pass) {
+  for (int pass = 0; pass < tuning.svms.passes; ++pass) {
     random.shuffle(examples_);
     size_t kept = 0;
     for (Example example : examples_) {
@@ -55,10 +54,9 @@ void ClassSvm::solve(std::span<float> weights, Random& random) {
       if (entry < example.end) sums[0] += weights[places_[entry]] * values_[entry];
       const float gradient = example.sign * (sums[0] + sums[1]) - 1 + example.softness * example.alpha;
       const float step = std::max(-example.alpha, -gradient / example.curvature);
-      const bool moves = std::abs(step) >= 1e-3F;
+      const bool moves = std::abs(step) >= tuning.svms.least_step;
       if (moves) example.alpha += step;
-      // A row that is well clear of the margin seldom comes back.
-      if (example.alpha > 0 || gradient < clearance) examples_[kept++] = example;
+      if (example.alpha > 0 || gradient < tuning.svms.clearance) examples_[kept++] = example;
       if (!moves) continue;
       for (entry = example.begin; entry < example.end; ++entry)
         weights[places_[entry]] += example.sign * step * values_[entry];
@@ -67,22 +65,21 @@ void ClassSvm::solve(std::span<float> weights, Random& random) {
   }
 }
 
-Array<float> fit_class_svms(const ClassIndex& index, const LeavingOut& rows, const Draws& draws, uint64_t seed,
-                            const Observer& observer) {
-  const Dataset& data = rows.data;
-  const size_t width = draws.rivals.size() / draws.rows.size();
+Array<float> ClassSvmFitter::fit(std::span<const uint32_t> rivals, size_t skipped, uint64_t seed,
+                                 const Observer& observer) const {
+  const Dataset& data = rows_.data;
+  const size_t width = rivals.size() / draws_.size();
   std::vector<bool> is_skipped(data.size());
-  for (const uint32_t row : draws.rows.first(draws.skipped)) is_skipped[row] = true;
+  for (const uint32_t row : draws_.first(skipped)) is_skipped[row] = true;
   // The padding, and the rivals of held-out rows, go to a class past the last.
-  std::vector<uint32_t> rivals(draws.rivals.size(), data.class_count);
-  for (size_t entry = draws.skipped * width; entry < rivals.size(); ++entry)
-    rivals[entry] = std::min(draws.rivals[entry], data.class_count);
-  const ClassMembers opponents(rivals, data.class_count + 1);
-  const SparseRows drawn = index.weighting.apply(select_rows(data.rows, draws.rows));
+  std::vector<uint32_t> opposed(rivals.size(), data.class_count);
+  for (size_t entry = skipped * width; entry < opposed.size(); ++entry)
+    opposed[entry] = std::min(rivals[entry], data.class_count);
+  const ClassMembers opponents(opposed, data.class_count + 1);
   // Only drawn rows oppose a class, so each stands for those that were not.
-  const auto opponent_cost = static_cast<float>(data.size()) / static_cast<float>(draws.rows.size());
+  const auto opponent_cost = static_cast<float>(data.size()) / static_cast<float>(draws_.size());
 
-  const Sparse<ClassTerm>& terms = index.statistics.terms;
+  const Sparse<ClassTerm>& terms = index_.statistics.terms;
   ArrayBuilder<float> weights(terms.ids.size());
   PerThread<ClassSvm> svms([&] { return ClassSvm(data.term_count()); });
   PerThread<std::vector<float>> buffers;
@@ -91,15 +88,15 @@ Array<float> fit_class_svms(const ClassIndex& index, const LeavingOut& rows, con
   parallel_for(data.class_count, 1, [&](size_t label) {
     ClassSvm& svm = svms.local();
     svm.begin(terms[label].ids);
-    const uint32_t* member = rows.members[label].data();
-    data.rows.for_each(rows.members[label], [&](Row row) {
-      if (!is_skipped[*member++]) svm.add(index.weighting.apply(row, buffers.local()), true);
+    const uint32_t* member = rows_.members[label].data();
+    data.rows.for_each(rows_.members[label], [&](Row row) {
+      if (!is_skipped[*member++]) svm.add(index_.weighting.apply(row, buffers.local()), true);
     });
     svm.close_terms();
     std::vector<uint32_t>& against = lists.local();
     against.clear();
     for (const uint32_t entry : opponents[label]) against.push_back(entry / width);
-    drawn.for_each(against, [&](Row row) { svm.add(row, false, opponent_cost); });
+    drawn_.for_each(against, [&](Row row) { svm.add(row, false, opponent_cost); });
     Random random(seed, label);
     svm.solve(weights.span().subspan(terms.offsets[label], terms[label].size()), random);
     if (label % 64 == 63) progress.advance(64);

@@ -41,17 +41,22 @@ class ClassSvm {
   std::vector<Example> examples_;
 };
 
-/// Training rows whose candidates are known.
-struct Draws {
-  std::span<const uint32_t> rows;
-  /// Equally many for each row, padded with no_id.
-  std::span<const uint32_t> rivals;
-  /// This many first rows are held out.
-  size_t skipped;
-};
+/// Fits every class's own rows against the drawn rows that have it as a rival.
+class ClassSvmFitter {
+ public:
+  ClassSvmFitter(const ClassIndex& index, const LeavingOut& rows, std::span<const uint32_t> draws)
+      : index_(index), rows_(rows), draws_(draws), drawn_(index.weighting.apply(select_rows(rows.data.rows, draws))) {}
 
-/// Each class's own rows against the drawn rows that have it as a rival. One weight for each entry of the statistics.
-Array<float> fit_class_svms(const ClassIndex& index, const LeavingOut& rows, const Draws& draws, uint64_t seed,
-                            const Observer& observer);
+  /// `rivals` has equally many classes for each draw, padded with no_id. The first `skipped` draws are held out.
+  /// Gives one weight for each entry of the statistics.
+  Array<float> fit(std::span<const uint32_t> rivals, size_t skipped, uint64_t seed, const Observer& observer) const;
+
+ private:
+  const ClassIndex& index_;
+  const LeavingOut& rows_;
+  std::span<const uint32_t> draws_;
+  /// Their v(x).
+  SparseRows drawn_;
+};
 
 }  // namespace dyad

@@ -1,9 +1,28 @@
 #include "core/reduction/dyad/dyad.h"
 
 #include "core/model/weighting_options.h"
+#include "core/reduction/dyad/dyad_model.h"
+#include "core/reduction/dyad/evidence/kinds.h"
 #include "core/reduction/dyad/training.h"
 
 namespace dyad {
+namespace {
+
+std::vector<std::string> group_names() {
+  std::vector<std::string> names;
+  for (const EvidenceKind& kind : all_evidence()) {
+    for (const FeatureGroup& group : kind.groups) names.push_back(group.name);
+  }
+  return names;
+}
+
+std::unique_ptr<Model> train(const TrainingJob& job) {
+  return std::make_unique<DyadModel>(train_dyad(job, all_evidence()));
+}
+
+std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, all_evidence()); }
+
+}  // namespace
 
 Method dyad_method() {
   return {
@@ -20,13 +39,15 @@ Method dyad_method() {
           search_option(true),
           OptionSpec::flag("leave_out", true, "for ablation: take each training row out of the statistics"),
           OptionSpec::choice("scorer", {"network", "linear"}, "for ablation: the kind of scorer"),
-          OptionSpec::choice("features", {"all", "paper"}, "for ablation: paper gives the scorer only the ten of ds"),
+          OptionSpec::choice("features", {"all", "paper"}, "for ablation: paper gives a weight only to the ten of ds"),
+          OptionSpec::list("without_features", group_names(), "for ablation: the feature groups to leave out"),
           term_frequency_option(),
       },
       true,
-      [](const TrainingJob& job) -> std::unique_ptr<Model> { return std::make_unique<DyadModel>(train_dyad(job)); },
-      DyadModel::load,
-      {{"word_pairs", "128"}, {"gram_words", "8"}}};
+      train,
+      load,
+      {{"word_pairs", "128"}, {"gram_words", "8"}},
+      std::ranges::any_of(all_evidence(), &EvidenceKind::reads_text)};
 }
 
 }  // namespace dyad

@@ -1,89 +1,37 @@
 #include "core/reduction/dyad/dyad_model.h"
 
-#include <cmath>
-
-#include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/updating.h"
 
 namespace dyad {
 
-/// Ranks the classes for one row after another. One for each thread.
-class DyadModel::Ranker {
- public:
-  explicit Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), evidence_(parts) {}
-
-  std::span<const Scored> rank(Row row, size_t candidates, size_t width) {
-    const Shortlist& list = shortlists_.find(row, candidates);
-    const std::span<const Evidence> evidence = evidence_.weigh(list);
-    ranking_.clear();
-    for (size_t place = 0; place < evidence.size(); ++place)
-      ranking_.push_back({list.candidates[place].label, parts_.blend.score(evidence[place])});
-    // By score, not by probability, which may round to the same number.
-    sort_by_score(ranking_);
-    chances_.clear();
-    for (const Scored& answer : ranking_) chances_.push_back(answer.score);
-    const float outside = softmax_with_outside(chances_, parts_.blend.outside);
-    for (size_t place = 0; place < ranking_.size(); ++place) ranking_[place].score = chances_[place];
-    if (ranking_.size() < width) add_other_classes(width, outside);
-    return ranking_;
-  }
-
- private:
-  /// They follow by nearness, and share the probability that the class is no candidate.
-  void add_other_classes(size_t width, float outside) {
-    const auto listed = static_cast<ptrdiff_t>(ranking_.size());
-    const float share = outside / static_cast<float>(parts_.index.class_count() - listed);
-    const float chance = listed == 0 ? share : std::min(share, ranking_.back().score);
-    for (const Scored& near : shortlists_.nearest(width + listed)) {
-      const auto is_same = [&](const Scored& answer) { return answer.label == near.label; };
-      if (std::none_of(ranking_.begin(), ranking_.begin() + listed, is_same)) ranking_.push_back({near.label, chance});
-    }
-  }
-
-  const DyadParts& parts_;
-
-  ShortlistMaker shortlists_;
-  EvidenceMaker evidence_;
-  std::vector<Scored> ranking_;
-  std::vector<float> chances_;
-};
-
-DyadModel::DyadModel(DyadParts parts) : parts_(std::move(parts)) {}
-DyadModel::~DyadModel() = default;
-
-std::span<const Evidence> EvidenceMaker::weigh(const Shortlist& list) {
-  const size_t count = list.candidates.size();
-  scores_.assign(count, 0);
-  if (parts_.network.units > 0) {
-    const std::span<float> features = maker_.features_of(list);
-    kernels::squash(features);
-    parts_.network.score(features, hidden_, scores_);
-  }
-  evidence_.clear();
-  for (size_t place = 0; place < count; ++place) {
-    const Candidate& candidate = list.candidates[place];
-    evidence_.push_back(
-        {scores_[place], candidate.cosine, candidate.svm, std::log(static_cast<float>(candidate.totals.documents))});
-  }
-  return evidence_;
+void DyadModel::predict(const SparseRows& rows, const Options& options, Predictions& predictions) const {
+  predict_batch({rows}, options, predictions);
 }
 
-void DyadModel::predict(const SparseRows& rows, const Options& options, Predictions& predictions) const {
+void DyadModel::predict_batch(const Batch& batch, const Options& options, Predictions& predictions) const {
   const size_t candidates = options.integer("candidates");
-  rank_rows(
-      rows, predictions, [&] { return rankers_.borrow(parts_); },
-      [&](Row row, auto& ranker) { return ranker->rank(row, candidates, predictions.width()); });
+  PerThread<decltype(rankers_.borrow(parts_))> rankers([&] { return rankers_.borrow(parts_); });
+  parallel_for(batch.size(), rows_a_task, [&](size_t row) {
+    const std::span<const Scored> ranked = rankers.local()->rank(batch[row], candidates, predictions.width());
+    if (!ranked.empty()) std::copy_n(ranked.begin(), predictions.width(), predictions[row].begin());
+  });
 }
 
 std::vector<std::vector<double>> DyadModel::joint_features(const SparseRows& rows, uint32_t label,
                                                            const Options& options) const {
+  return features_of_batch({rows}, label, options);
+}
+
+std::vector<std::vector<double>> DyadModel::features_of_batch(const Batch& batch, uint32_t label,
+                                                              const Options& options) const {
   ShortlistMaker shortlists(parts_);
-  ListFeatureMaker maker(parts_.topics);
+  FeatureMaker maker(parts_.evidence, parts_.scorer.features);
+  const size_t count = parts_.scorer.features.size();
   std::vector<std::vector<double>> table;
-  for (size_t row = 0; row < rows.size(); ++row) {
-    const auto [list, place] = shortlists.find_with(rows[row], options.integer("candidates"), label);
-    const float* own = &maker.features_of(list)[place * list_feature_count];
-    table.emplace_back(own, own + list_feature_count - 1);
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const Shortlist& list = shortlists.find_with(batch[row], options.integer("candidates"), label);
+    const float* own = &maker.features_of(list)[place_of(label, list) * FeatureMaker::inputs_for(count)];
+    table.emplace_back(own, own + count);
   }
   return table;
 }
@@ -116,21 +64,20 @@ Facts DyadModel::facts() const {
 
 void DyadModel::save(ModelWriter& writer) const {
   parts_.index.save(writer);
-  parts_.topics.save(writer);
-  parts_.network.save(writer);
+  save_evidence(parts_.evidence, writer);
+  parts_.scorer.save(writer);
   writer.put_array("svm_weights", parts_.svm_weights);
   writer.put_value("blend", parts_.blend);
   writer.put_array("held_out", parts_.held_out);
 }
 
-std::unique_ptr<Model> DyadModel::load(const StoredModel& stored) {
+std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds kinds) {
   const ModelReader& reader = stored.reader;
-  DyadParts parts{ClassIndex::load(reader, stored.term_count, stored.class_count),
-                  Topics::load(reader, stored.term_count, stored.class_count),
-                  Network::load(reader, list_feature_count),
-                  reader.array<float>("svm_weights"),
-                  reader.value<Blend>("blend"),
-                  reader.array<Confidence>("held_out")};
+  DyadParts parts{ClassIndex::load(reader, stored.term_count, stored.class_count), load_evidence(kinds, stored)};
+  parts.scorer = Scorer::load(reader, parts.evidence);
+  parts.svm_weights = reader.array<float>("svm_weights");
+  parts.blend = reader.value<Blend>("blend");
+  parts.held_out = reader.array<Confidence>("held_out");
   reader.require(parts.svm_weights.empty() || parts.svm_weights.size() == parts.index.statistics.terms.ids.size(),
                  "svm_weights");
   return std::make_unique<DyadModel>(std::move(parts));

@@ -2,17 +2,15 @@
 
 #include "core/index/class_index.h"
 #include "core/reduction/dyad/blend.h"
-#include "core/reduction/dyad/network.h"
-#include "core/reduction/dyad/topics.h"
+#include "core/reduction/dyad/scorer.h"
 
 namespace dyad {
 
 /// What `dyad` learns.
 struct DyadParts {
   ClassIndex index;
-  Topics topics = {};
-  /// Without units if there was too little to learn from.
-  Network network = {};
+  std::vector<Evidence> evidence = {};
+  Scorer scorer = {};
   /// The class SVMs' weights, one for each entry of index.statistics.terms; none if the blend does not use them.
   Array<float> svm_weights = {};
   Blend blend = {};

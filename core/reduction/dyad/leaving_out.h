@@ -19,7 +19,14 @@ struct LeavingOut {
 /// always the one with four, and a network learns that and nothing else.
 bool sizes_betray_the_class(const ClassMembers& members);
 
-/// The totals of a class without one of its rows, given as counts and as v(x).
-ClassTotals totals_without(const ClassStatistics& statistics, uint32_t label, Row counts, Row weighted);
+/// A class without one of its rows.
+struct Remainder {
+  ClassTotals totals;
+  /// What is left of each term of that row; all 0 for a term that only the row had.
+  std::vector<ClassTerm> terms;
+
+  /// The row is given as counts and as v(x).
+  void find(const ClassStatistics& statistics, uint32_t label, Row counts, Row weighted);
+};
 
 }  // namespace dyad

@@ -9,19 +9,14 @@
 #include "core/base/random.h"
 #include "core/data/dataset.h"
 #include "core/reduction/dyad/network_kernels.h"
+#include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
 namespace {
 
-/// A batch is summed in this many parts, whatever the threads, so that the result does not depend on them.
-constexpr size_t shards = 4;
-constexpr size_t largest_shard = 16;
-constexpr float attention = 5;
-constexpr float least_chance = 0.02F;
+constexpr size_t shards = tuning.network.shards;
+/// In 255ths: a half.
 constexpr uint8_t first_chance = 127;
-constexpr size_t fewest_steps = 600;
-constexpr double first_rate = 0.006;
-constexpr float weight_decay = 0.01F;
 
 /// x becomes (x - mean) * scale. The last input, the constant, stays as it is.
 struct Standardisation {
@@ -34,7 +29,7 @@ struct Standardisation {
     std::vector<double> squares(inputs);
     double count = 1e-9;
     std::vector<float> features;
-    for (size_t index = 0; index < lists.size(); index += lists.size() / 2048 + 1) {
+    for (size_t index = 0; index < lists.size(); index += lists.size() / tuning.network.sampled_lists + 1) {
       apply(lists[index], features);
       for (size_t start = 0; start < features.size(); start += inputs, ++count) {
         for (size_t input = 0; input < inputs; ++input) {
@@ -48,8 +43,8 @@ struct Standardisation {
       const double mean = sums[input] / count;
       const double deviation = std::sqrt(std::max(0.0, squares[input] / count - mean * mean));
       means[input] = static_cast<float>(mean);
-      // A feature that hardly varies in training must not be blown up, for it may vary later.
-      scales[input] = deviation > 1e-4 ? static_cast<float>(1 / std::max(deviation, 0.1 * std::abs(mean))) : 0;
+      const double divisor = std::max(deviation, tuning.network.least_share_of_mean * std::abs(mean));
+      scales[input] = deviation > tuning.network.least_deviation ? static_cast<float>(1 / divisor) : 0;
     }
     constant = static_cast<float>(sums.back() / count);
   }
@@ -130,7 +125,8 @@ class Shard {
     softmax_with_outside(std::span(errors_).subspan(draw.begin, draw.end - draw.begin), 0);
     for (size_t row = draw.begin; row < draw.end; ++row) {
       const float probability = errors_[row] * static_cast<float>(*rows_[row].chance + 1) / 256;
-      *rows_[row].chance = static_cast<uint8_t>(std::min(255.0F, 256 * (least_chance + attention * probability)));
+      const float chance = tuning.network.least_chance + tuning.network.attention * probability;
+      *rows_[row].chance = static_cast<uint8_t>(std::min(255.0F, 256 * chance));
     }
     if (draw.truth != SIZE_MAX) errors_[draw.truth] -= 1;
   }
@@ -148,8 +144,8 @@ class Adam {
 
   /// Takes the shards' gradients, and clears them.
   void step(std::vector<float>& weights, std::vector<Shard>& parts, float rate, float decay) {
-    mean_bias_ *= 0.9F;
-    square_bias_ *= 0.99F;
+    mean_bias_ *= 1 - tuning.network.mean_renewal;
+    square_bias_ *= 1 - tuning.network.square_renewal;
     const float corrected = rate * std::sqrt(1 - square_bias_) / (1 - mean_bias_);
     float* sums = parts[0].gradient.data();
     for (Shard& part : std::span(parts).subspan(1)) {
@@ -158,8 +154,8 @@ class Adam {
     for (size_t at = 0; at < weights.size(); ++at) {
       // The tiny term keeps the moments of a dead unit from decaying into denormal numbers.
       const float gradient = std::exchange(sums[at], 0) + 1e-15F;
-      means_[at] += 0.1F * (gradient - means_[at]);
-      squares_[at] += 0.01F * (gradient * gradient - squares_[at]);
+      means_[at] += tuning.network.mean_renewal * (gradient - means_[at]);
+      squares_[at] += tuning.network.square_renewal * (gradient * gradient - squares_[at]);
       weights[at] -= corrected * means_[at] / (std::sqrt(squares_[at]) + 1e-6F) + rate * decay * weights[at];
     }
   }
@@ -205,8 +201,9 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
   std::vector<uint32_t> order(lists.size());
   std::iota(order.begin(), order.end(), 0);
 
-  const size_t batch =
-      std::clamp<size_t>(plan.passes * lists.size() / fewest_steps / shards, 1, largest_shard) * shards;
+  const size_t batch = std::clamp<size_t>(plan.passes * lists.size() / tuning.network.fewest_steps / shards, 1,
+                                          tuning.network.largest_shard) *
+                       shards;
   const auto total = static_cast<double>(plan.passes * lists.size());
   Progress progress(observer, "fitting the scorer", plan.passes);
   for (size_t pass = 0; pass < plan.passes; ++pass, progress.advance()) {
@@ -228,7 +225,8 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
         parts[shard].learn(network, standardisation);
       });
       const double left = 1 - static_cast<double>(pass * lists.size() + start) / total;
-      adam.step(network.weights, parts, static_cast<float>(first_rate * left), weight_decay);
+      adam.step(network.weights, parts, static_cast<float>(tuning.network.first_rate * left),
+                tuning.network.weight_decay);
       if (plan.is_linear) mirror(network.weights, plan.units);
     }
   }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/reduction/dyad/dyad_model.h"
+#include "core/reduction/dyad/dyad_parts.h"
 
 namespace dyad {
 
-DyadParts train_dyad(const TrainingJob& job);
+/// The kinds must outlive the result.
+DyadParts train_dyad(const TrainingJob& job, EvidenceKinds kinds);
 
 }  // namespace dyad

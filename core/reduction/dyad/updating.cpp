@@ -4,6 +4,8 @@
 
 #include "core/base/error.h"
 #include "core/reduction/dyad/class_svm.h"
+#include "core/reduction/dyad/evidence/centroids/centroids.h"
+#include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
 namespace {
@@ -27,15 +29,6 @@ std::vector<uint32_t> old_classes(const UpdateJob& job) {
   return old;
 }
 
-/// Moves what is kept for each term to the new columns.
-template <class T>
-std::vector<T> in_new_columns(const Array<T>& old, const UpdateJob& job, std::vector<T> fresh) {
-  for (size_t term = 0; term < old.size(); ++term) {
-    if (job.column_of_old[term] != no_id) fresh[job.column_of_old[term]] = old[term];
-  }
-  return fresh;
-}
-
 /// The sums of old vectors cannot be weighted again, so old terms keep their weights.
 Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
   std::vector<float> idf;
@@ -43,7 +36,7 @@ Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
   for (const uint32_t frequency : document_frequencies(job.added.rows)) {
     idf.push_back(static_cast<float>(inverse_document_frequency(documents, frequency)));
   }
-  return {old.weighting.kind(), in_new_columns(old.weighting.idf(), job, std::move(idf))};
+  return {old.weighting.kind(), job.in_new_columns(old.weighting.idf().span(), std::move(idf))};
 }
 
 ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatistics& added, const UpdateJob& job) {
@@ -66,17 +59,6 @@ ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatisti
   return ClassStatistics::total_up(std::move(terms), sizes);
 }
 
-Topics extend_topics(const Topics& old, const Weighting& weighting, const UpdateJob& job) {
-  Topics topics{
-      in_new_columns(old.row_of_term, job, std::vector<uint32_t>(job.added.term_count(), no_id)), old.of_term, {}};
-  std::vector<TopicVector> sums = topics.sum_classes(job.added, weighting, ClassMembers(job.added));
-  for (size_t label = 0; label < old.of_class.size(); ++label) {
-    if (job.class_of_old[label] != no_id) add_scaled(sums[job.class_of_old[label]], old.of_class[label], 1);
-  }
-  topics.of_class = std::move(sums);
-  return topics;
-}
-
 std::vector<float> carry_svm_weights(const DyadParts& old, const Sparse<ClassTerm>& terms, const UpdateJob& job) {
   std::vector<float> weights(terms.ids.size());
   const Sparse<ClassTerm>& before = old.index.statistics.terms;
@@ -94,7 +76,6 @@ std::vector<float> carry_svm_weights(const DyadParts& old, const Sparse<ClassTer
 /// The old documents are gone, so a class with new rows trains against the centroids of those rows' rivals.
 std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, const SparseRows& weighted,
                                const UpdateJob& job) {
-  constexpr size_t most_searches = 8;
   const Sparse<ClassTerm>& terms = index.statistics.terms;
   std::vector<float> weights = carry_svm_weights(old, terms, job);
   const SparseRows centroids = index.statistics.centroids();
@@ -108,7 +89,7 @@ std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, co
     svm.begin(terms[label].ids);
     for (const uint32_t row : rows) svm.add(weighted[row], true);
     std::set<uint32_t> rivals;
-    for (const uint32_t row : rows.first(std::min(rows.size(), most_searches))) {
+    for (const uint32_t row : rows.first(std::min(rows.size(), tuning.svms.most_searches))) {
       for (const Scored& near :
            index.centroids.search(weighted[row], job.options.integer("candidates"), scratch.local()))
         rivals.insert(near.label);
@@ -132,7 +113,9 @@ DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
   parts.index = shortlist_index(
       weighting, merge_statistics(old.index.statistics, ClassStatistics::collect(job.added, weighting), job),
       old.index.centroids.error());
-  parts.topics = extend_topics(old.topics, weighting, job);
+  for (Evidence& each : parts.evidence) {
+    if (each.learned) each.learned = each.learned->updated(job, parts.index);
+  }
   if (!old.svm_weights.empty()) parts.svm_weights = extend_svms(old, parts.index, weighted, job);
   return parts;
 }

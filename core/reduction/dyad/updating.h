@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/reduction/dyad/dyad_model.h"
+#include "core/reduction/dyad/dyad_parts.h"
 
 namespace dyad {
 

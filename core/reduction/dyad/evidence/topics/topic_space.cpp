@@ -1,17 +1,14 @@
-#include "core/reduction/dyad/topics.h"
+#include "core/reduction/dyad/evidence/topics/topic_space.h"
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "core/base/random.h"
 #include "core/reduction/dyad/network_kernels.h"
+#include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
 namespace {
-
-constexpr int steps = 6;
-constexpr size_t most_terms = 30'000;
-constexpr size_t most_entries = 1'000'000;
 
 using Vectors = std::vector<TopicVector>;
 
@@ -20,7 +17,9 @@ std::vector<uint32_t> choose_terms(const SparseRows& rows, uint32_t& count) {
   std::vector<uint32_t> frequencies = document_frequencies(rows);
   std::vector<uint32_t> sorted = frequencies;
   std::sort(sorted.begin(), sorted.end(), std::greater());
-  const uint32_t too_rare = std::max<uint32_t>(2, sorted.size() > most_terms ? sorted[most_terms] : 0);
+  constexpr size_t most_terms = tuning.topics.most_terms;
+  const uint32_t too_rare =
+      std::max<uint32_t>(tuning.topics.too_few_rows, sorted.size() > most_terms ? sorted[most_terms] : 0);
   for (uint32_t& frequency : frequencies) frequency = frequency > too_rare ? count++ : no_id;
   return frequencies;
 }
@@ -71,11 +70,12 @@ void normalise(TopicVector& vector) {
   for (float& value : vector) value *= scale;
 }
 
-Topics Topics::learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members, uint64_t seed) {
-  Topics topics;
+TopicSpace TopicSpace::learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members,
+                             uint64_t seed) {
+  TopicSpace topics;
   uint32_t terms = 0;
   topics.row_of_term = choose_terms(data.rows, terms);
-  const size_t stride = data.rows.ids.size() / most_entries + 1;
+  const size_t stride = data.rows.ids.size() / tuning.topics.most_entries + 1;
   PerThread<std::vector<float>> buffers;
 
   const SparseRows sample = build_rows<float>(data.size() / stride, terms, 1024, [&](size_t index, auto& builder) {
@@ -90,7 +90,7 @@ Topics Topics::learn(const Dataset& data, const Weighting& weighting, const Clas
   Random random(seed);
   for (TopicVector& vector : vectors)
     std::generate(vector.begin(), vector.end(), [&] { return random.uniform() - 0.5; });
-  for (int step = 0; step < steps && !sample.ids.empty(); ++step) {
+  for (int step = 0; step < tuning.topics.steps && !sample.ids.empty(); ++step) {
     vectors = multiply(by_term, multiply(sample, vectors));
     orthonormalise(vectors);
   }
@@ -101,7 +101,7 @@ Topics Topics::learn(const Dataset& data, const Weighting& weighting, const Clas
   return topics;
 }
 
-Vectors Topics::sum_classes(const Dataset& data, const Weighting& weighting, const ClassMembers& members) const {
+Vectors TopicSpace::sum_classes(const Dataset& data, const Weighting& weighting, const ClassMembers& members) const {
   Vectors sums(members.class_count());
   PerThread<std::vector<float>> buffers;
   parallel_for(sums.size(), 64, [&](size_t label) {
@@ -112,7 +112,7 @@ Vectors Topics::sum_classes(const Dataset& data, const Weighting& weighting, con
   return sums;
 }
 
-TopicVector Topics::of_document(Row weighted) const {
+TopicVector TopicSpace::of_document(Row weighted) const {
   TopicVector sum{};
   constexpr size_t batch = 64;
   std::array<uint32_t, batch> rows;
@@ -130,17 +130,31 @@ TopicVector Topics::of_document(Row weighted) const {
   return sum;
 }
 
-void Topics::save(ModelWriter& writer) const {
+void TopicSpace::save(ModelWriter& writer) const {
   writer.put_array("topics.row_of_term", row_of_term);
   writer.put_array("topics.of_term", of_term);
   writer.put_array("topics.of_class", of_class);
 }
 
-Topics Topics::load(const ModelReader& reader, uint32_t terms, uint32_t classes) {
-  Topics topics{reader.array<uint32_t>("topics.row_of_term", terms), reader.array<TopicVector>("topics.of_term"),
-                reader.array<TopicVector>("topics.of_class", classes)};
+TopicSpace TopicSpace::load(const StoredModel& stored) {
+  const ModelReader& reader = stored.reader;
+  TopicSpace topics;
+  topics.row_of_term = reader.array<uint32_t>("topics.row_of_term", stored.term_count);
+  topics.of_term = reader.array<TopicVector>("topics.of_term");
+  topics.of_class = reader.array<TopicVector>("topics.of_class", stored.class_count);
   const auto is_valid = [&](uint32_t row) { return row == no_id || row < topics.of_term.size(); };
   reader.require(std::all_of(topics.row_of_term.begin(), topics.row_of_term.end(), is_valid), "topics");
+  return topics;
+}
+
+std::shared_ptr<const Learned> TopicSpace::updated(const UpdateJob& job, const ClassIndex& index) const {
+  const auto topics = std::make_shared<TopicSpace>(*this);
+  topics->row_of_term = job.in_new_columns(row_of_term.span(), std::vector<uint32_t>(job.added.term_count(), no_id));
+  Vectors sums = topics->sum_classes(job.added, index.weighting, ClassMembers(job.added));
+  for (size_t label = 0; label < of_class.size(); ++label) {
+    if (job.class_of_old[label] != no_id) add_scaled(sums[job.class_of_old[label]], of_class[label], 1);
+  }
+  topics->of_class = std::move(sums);
   return topics;
 }
 

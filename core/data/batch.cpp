@@ -1,0 +1,67 @@
+#include "core/data/batch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace dyad {
+
+std::span<const uint32_t> LabelSets::operator[](size_t row) const {
+  if (offsets.empty()) return ids.span().subspan(row, 1);
+  return ids.span().subspan(offsets[row], offsets[row + 1] - offsets[row]);
+}
+
+size_t LabelSets::row_of(size_t place) const {
+  if (offsets.empty()) return place;
+  return std::upper_bound(offsets.begin(), offsets.end(), place) - offsets.begin() - 1;
+}
+
+Dataset Batch::flattened(uint32_t class_count) const {
+  if (labels.offsets.empty()) return {terms, labels.ids, class_count};
+  std::vector<uint32_t> copied;
+  for (uint32_t row = 0; row < size(); ++row) copied.insert(copied.end(), labels[row].size(), row);
+  return {select_rows(terms, copied), labels.ids, class_count};
+}
+
+Batch Batch::select(std::span<const uint32_t> rows) const {
+  std::vector<uint32_t> label_ids;
+  std::vector<uint64_t> label_offsets = {0};
+  std::vector<float> chosen_weights;
+  std::vector<std::string_view> chosen_texts;
+  std::vector<float> values;
+  for (const uint32_t row : rows) {
+    if (labels.size() > 0) label_ids.insert(label_ids.end(), labels[row].begin(), labels[row].end());
+    label_offsets.push_back(label_ids.size());
+    if (!weights.empty()) chosen_weights.push_back(weights[row]);
+    if (texts.size() > 0) chosen_texts.push_back(texts[row]);
+    values.insert(values.end(), vectors[row].begin(), vectors[row].end());
+  }
+  if (labels.offsets.empty()) label_offsets.clear();
+  return {select_rows(terms, rows),
+          {std::move(label_ids), std::move(label_offsets)},
+          std::move(chosen_weights),
+          StringTable::of(chosen_texts),
+          {std::move(values), vectors.columns}};
+}
+
+void Batch::validate() const {
+  const auto require_one_a_row = [&](size_t count, std::string_view noun) {
+    if (count != 0 && count != size()) fail("there are {} but {}", count_of(size(), "row"), count_of(count, noun));
+  };
+  require_one_a_row(labels.size(), "label");
+  require_one_a_row(weights.size(), "weight");
+  require_one_a_row(texts.size(), "text");
+  const std::span<const uint64_t> offsets = labels.offsets.span();
+  if (!offsets.empty() && (offsets.size() != size() + 1 || offsets.front() != 0 ||
+                           offsets.back() != labels.ids.size() || !std::ranges::is_sorted(offsets)))
+    fail("the label sets are malformed");
+  if (vectors.values.size() != size() * vectors.columns) fail("the vectors are not one a row");
+  if (!std::ranges::all_of(weights, [](float weight) { return weight > 0 && std::isfinite(weight); }))
+    fail("a weight is not a positive number");
+  if (!std::ranges::all_of(vectors.values, [](float value) { return std::isfinite(value); }))
+    fail("a vector holds a value that is not finite");
+}
+
+}  // namespace dyad

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/data/dataset.h"
+#include "core/data/string_table.h"
+
+namespace dyad {
+
+/// One row of a batch, without its labels. What the batch lacks is empty.
+struct Document {
+  Row terms;
+  std::string_view text = {};
+  std::span<const float> vector = {};
+};
+
+/// The classes of each row, in the order in which they were given.
+struct LabelSets {
+  /// Those of all rows, row after row.
+  Array<uint32_t> ids;
+  /// Where each row's begin, and last their number. Empty if every row has one.
+  Array<uint64_t> offsets = {};
+
+  size_t size() const { return offsets.empty() ? ids.size() : offsets.size() - 1; }
+  std::span<const uint32_t> operator[](size_t row) const;
+  /// The row that the label at this place of `ids` belongs to.
+  size_t row_of(size_t place) const;
+};
+
+struct DenseRows {
+  Array<float> values;
+  size_t columns = 0;
+
+  std::span<const float> operator[](size_t row) const { return values.span().subspan(row * columns, columns); }
+};
+
+/// Rows on their way to a method. Each part after the terms is empty, or has an item for every row. Copies share them.
+struct Batch {
+  SparseRows terms;
+  LabelSets labels = {};
+  /// How much each row counts in training. Without them, each counts once.
+  Array<float> weights = {};
+  StringTable texts = {};
+  DenseRows vectors = {};
+
+  static Batch of(const Dataset& data) { return {data.rows, {data.labels}}; }
+
+  size_t size() const { return terms.size(); }
+  Document operator[](size_t row) const { return {terms[row], texts.size() == 0 ? "" : texts[row], vectors[row]}; }
+
+  /// Each row once for each of its labels, as a method that knows one label a row takes them.
+  Dataset flattened(uint32_t class_count) const;
+  /// What the row `row` of flattened() is a copy of.
+  Document document_of_label(size_t row) const { return (*this)[labels.row_of(row)]; }
+
+  Batch select(std::span<const uint32_t> rows) const;
+
+  /// Throws unless every part fits the number of rows, the weights are positive and all numbers are finite.
+  void validate() const;
+};
+
+}  // namespace dyad

@@ -1,0 +1,29 @@
+#include "core/reduction/dyad/candidates.h"
+
+#include <stdexcept>
+
+namespace dyad {
+
+std::vector<Proposal>& CandidateUnion::propose(const Query& query, size_t count) {
+  joined_.clear();
+  for (const auto& source : sources_) {
+    more_.clear();
+    source->propose(query, count, more_);
+    if (more_.size() > count) throw std::logic_error("a candidate source proposed more classes than it was asked for");
+    if (joined_.empty()) {
+      joined_.swap(more_);
+      continue;
+    }
+    for (const Proposal& proposal : more_) {
+      const auto known = find_class(joined_, proposal.label);
+      if (known == joined_.end()) {
+        joined_.push_back(proposal);
+      } else {
+        known->needs_shared_term = known->needs_shared_term && proposal.needs_shared_term;
+      }
+    }
+  }
+  return joined_;
+}
+
+}  // namespace dyad

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/reduction/dyad/query.h"
+
+namespace dyad {
+
+/// A class that is worth scoring.
+struct Proposal {
+  uint32_t label;
+  /// Only shared terms speak for it, so it is dropped if it turns out to have none.
+  bool needs_shared_term = false;
+  /// A training row to take out of the class, or no_id. Lessons set it; a source does not.
+  uint32_t without = no_id;
+};
+
+/// One way to find classes for a document. One for each thread, so it may keep scratch space.
+class CandidateSource {
+ public:
+  virtual ~CandidateSource() = default;
+
+  /// Appends at most `count` distinct classes, best first: those that it would find had it never seen
+  /// `query.left_out.row`.
+  virtual void propose(const Query& query, size_t count, std::vector<Proposal>& proposals) = 0;
+};
+
+/// The proposals of several sources, each class once, in the order in which they were first made.
+class CandidateUnion {
+ public:
+  explicit CandidateUnion(std::vector<std::unique_ptr<CandidateSource>> sources) : sources_(std::move(sources)) {}
+
+  /// At most `count` from each source. The caller may change the result, which is valid until the next call.
+  std::vector<Proposal>& propose(const Query& query, size_t count);
+
+ private:
+  std::vector<std::unique_ptr<CandidateSource>> sources_;
+  std::vector<Proposal> joined_;
+  std::vector<Proposal> more_;
+};
+
+inline auto find_class(std::vector<Proposal>& proposals, uint32_t label) {
+  return std::find_if(proposals.begin(), proposals.end(), [&](const Proposal& each) { return each.label == label; });
+}
+
+}  // namespace dyad

@@ -1,0 +1,69 @@
+#include "core/reduction/dyad/evidence/centroids/centroids.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/reduction/dyad/tuning.h"
+
+namespace dyad {
+namespace {
+
+/// Less is only the rounding left by taking a row out.
+constexpr double least_flattened_weight = 1e-6;
+
+/// A term's first-stage weight is its sum over the class to the power 3/4, times this.
+float search_scale(const ClassTotals& totals) {
+  if (!(totals.flattened_weight > least_flattened_weight)) return 0;
+  return static_cast<float>(std::pow(totals.documents, tuning.first_stage.size_lean) /
+                            std::sqrt(totals.flattened_weight));
+}
+
+float search_weight(float sum, float scale) { return std::sqrt(sum * std::sqrt(std::abs(sum))) * scale; }
+
+class CentroidSource final : public CandidateSource {
+ public:
+  explicit CentroidSource(const InvertedIndex& centroids) : centroids_(centroids) {}
+
+  void propose(const Query& query, size_t count, std::vector<Proposal>& proposals) override {
+    const std::span<float> scores = centroids_.score_all(query.weighted, search_);
+    if (query.left_out.row != no_id) scores[query.left_out.label] = score_of_remainder(query);
+    for (const Scored& near : search_.selector.select(scores, count)) {
+      if (near.score > 0) proposals.push_back({.label = near.label, .needs_shared_term = true});
+    }
+  }
+
+ private:
+  float score_of_remainder(const Query& query) const {
+    const float scale = search_scale(query.left_out.totals);
+    const auto score_of = [&](size_t entry) {
+      return query.weighted.values[entry] * search_weight(std::max(query.left_out.terms[entry].weight, 0.0F), scale);
+    };
+    float score = 0;
+    for (size_t entry = 0; entry < query.size(); ++entry) score += score_of(entry);
+    // The rivals were scored without these terms.
+    for (const uint32_t entry : search_.coarse.skipped) score -= score_of(entry);
+    return score;
+  }
+
+  const InvertedIndex& centroids_;
+  SearchScratch search_;
+};
+
+std::unique_ptr<CandidateSource> make_source(const ClassIndex& index, const Learned* /*learned*/) {
+  return std::make_unique<CentroidSource>(index.centroids);
+}
+
+}  // namespace
+
+EvidenceKind centroid_evidence() { return {.name = "centroids", .make_source = make_source}; }
+
+ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& statistics, float search_error) {
+  const auto weigh = [&](uint32_t label, size_t first, std::span<float> weights) {
+    const float scale = search_scale(statistics.of_class[label]);
+    const ClassTerm* terms = statistics.terms.values.data() + first;
+    for (size_t entry = 0; entry < weights.size(); ++entry) weights[entry] = search_weight(terms[entry].weight, scale);
+  };
+  return {weighting, statistics, InvertedIndex({statistics.terms.pattern(), weigh}, search_error)};
+}
+
+}  // namespace dyad

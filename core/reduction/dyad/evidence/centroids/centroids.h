@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/reduction/dyad/evidence.h"
+
+namespace dyad {
+
+/// Proposes the classes whose centroids are nearest.
+EvidenceKind centroid_evidence();
+
+/// The index that it searches: centroids that are flattened, and lean a little to large classes.
+ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& statistics, float search_error);
+
+}  // namespace dyad

@@ -1,0 +1,18 @@
+#include "core/reduction/dyad/evidence/kinds.h"
+
+#include "core/reduction/dyad/evidence/centroids/centroids.h"
+#include "core/reduction/dyad/evidence/terms/terms.h"
+#include "core/reduction/dyad/evidence/topics/topics.h"
+
+namespace dyad {
+
+EvidenceKinds all_evidence() {
+  static const std::vector<EvidenceKind> kinds = {
+      centroid_evidence(),
+      term_evidence(),
+      topic_evidence(),
+  };
+  return kinds;
+}
+
+}  // namespace dyad

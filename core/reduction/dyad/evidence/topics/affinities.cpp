@@ -1,0 +1,56 @@
+#include "core/reduction/dyad/evidence/topics/affinities.h"
+
+#include <cmath>
+
+#include "core/reduction/dyad/network_kernels.h"
+#include "core/reduction/dyad/tuning.h"
+
+namespace dyad {
+namespace {
+
+void prefetch(const TopicVector& vector) {
+  constexpr size_t floats_in_a_cache_line = 16;
+  for (size_t topic = 0; topic < topic_width; topic += floats_in_a_cache_line) __builtin_prefetch(&vector[topic]);
+}
+
+}  // namespace
+
+void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& list) {
+  const size_t width = list.width;
+  lengths.resize(width);
+  candidates_.resize(topic_width * width);
+  for (size_t place = 0; place < list.candidates.size(); ++place) {
+    const Candidate& candidate = list.candidates[place];
+    TopicVector sum = topics.of_class[candidate.label];
+    if (candidate.without != no_id) add_scaled(sum, topics.of_document(candidate.removed), -1);
+    const float length = std::sqrt(dot(sum, sum));
+    const float scale = length > tuning.features.least_topic_length ? 1 / length : 0;
+    lengths[place] = length;
+    for (float& value : sum) value *= scale;
+    float* column = &candidates_[place];
+#pragma GCC unroll 8
+    for (size_t topic = 0; topic < topic_width; ++topic) column[topic * width] = sum[topic];
+  }
+}
+
+void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
+  const Row weighted = list.query->weighted;
+  for (const Candidate& candidate : list.candidates) prefetch(topics.of_class[candidate.label]);
+  for (const uint32_t term : weighted.ids) {
+    if (topics.row_of_term[term] != no_id) prefetch(topics.of_term[topics.row_of_term[term]]);
+  }
+  place_candidates(topics, list);
+  TopicVector document{};
+  terms_.clear();
+  for (size_t index = 0; index < weighted.size(); ++index) {
+    const uint32_t row = topics.row_of_term[weighted.ids[index]];
+    terms_.push_back(row == no_id ? TopicVector{} : topics.of_term[row]);
+    if (row != no_id) add_scaled(document, topics.of_term[row], weighted.values[index]);
+  }
+  normalise(terms_.emplace_back(document));
+  cosines.assign(terms_.size() * list.width, 0);
+  kernels::add_product({terms_[0].data(), terms_.size(), topic_width, topic_width, 1}, candidates_.data(), list.width,
+                       cosines.data());
+}
+
+}  // namespace dyad

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/reduction/dyad/opinions.h"
+#include "core/reduction/dyad/shortlist_maker.h"
+
+namespace dyad {
+
+/// Ranks the classes for one document after another. One for each thread.
+class Ranker {
+ public:
+  explicit Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), opinions_(parts) {}
+
+  /// At least `width` classes with their probabilities, best first; or none, if the document has no known term and no
+  /// candidate. Valid until the next call.
+  std::span<const Scored> rank(const Document& document, size_t candidates, size_t width);
+
+ private:
+  void add_other_classes(const Query& query, size_t width, float outside);
+
+  const DyadParts& parts_;
+  ShortlistMaker shortlists_;
+  OpinionMaker opinions_;
+  SearchScratch search_;
+  std::vector<Scored> ranking_;
+  std::vector<float> chances_;
+};
+
+}  // namespace dyad

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace dyad {
+
+/// The constants of `dyad` that are a matter of choice. Those that users may set are options; see dyad.cpp.
+/// A model does not store these, so a change to one that prediction reads changes the answers of stored models.
+struct Tuning {
+  /// Prediction reads it.
+  struct FirstStage {
+    /// A class's weights grow as its rows to this power, for of two equally near classes the larger is likelier.
+    double size_lean = 0.05;
+  } first_stage;
+
+  /// Prediction reads them.
+  struct Features {
+    /// BM25 halves a count of k1 (1 - b + b len(y) / mean length). The paper has k1 = 1 and this b.
+    float bm25_length_share = 0.75F;
+    /// The loyalty of a term that no two rows have, and so the prior of every term's.
+    double prior_loyalty = 0.3;
+    /// Keeps the specificity of a term that no class has finite.
+    double added_classes = 0.5;
+    /// Purity is mostly a few per cent, where ln(1 + z) would be straight; this moves it to the bend.
+    float purity_scale = 100;
+    /// A rival's place is counted gradually, over a gap in cosine of one over these, so that the rounding that is left
+    /// by taking a row out cannot tell its class from the others.
+    float rank_sharpness = 100;
+    float topic_rank_sharpness = 10;
+    /// A shorter sum of topic vectors is only that rounding.
+    float least_topic_length = 1e-2F;
+  } features;
+
+  struct Topics {
+    /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
+    int steps = 6;
+    /// Only the commonest terms are placed, from a sample of the rows with about so many entries. That bounds the cost.
+    size_t most_terms = 30'000;
+    size_t most_entries = 1'000'000;
+    /// A term of so few rows would only repeat them.
+    unsigned too_few_rows = 2;
+  } topics;
+
+  struct Lessons {
+    /// One row in so many is held out, up to a number that measures accuracy to about 0.6 points.
+    size_t held_out_one_in = 8;
+    size_t most_held_out = 6000;
+    /// A long row costs more and teaches more, so the rows that teach are those with about so many terms, within
+    /// bounds.
+    size_t terms = 1'500'000;
+    size_t fewest_examples = 18'000;
+    size_t most_examples = 48'000;
+    /// From fewer lists that hold their true class, a network learns noise.
+    size_t fewest_with_truth = 100;
+    /// A class size betrays the truth if leaving out supplies under 1 / `supply_factor` of its rows; the rivals are
+    /// thinned if such sizes hold this share of all rows.
+    double supply_factor = 2;
+    double betrayed_share = 0.1;
+  } lessons;
+
+  struct Network {
+    /// A multiple of 32, for the kernels. Scoring time grows in proportion.
+    size_t hidden_units = 64;
+    /// A batch is summed in this many parts, whatever the threads, so that the result does not depend on them.
+    size_t shards = 4;
+    /// Batches shrink from this many lists a part until training takes at least so many steps.
+    size_t largest_shard = 16;
+    size_t fewest_steps = 600;
+    /// A candidate is looked at with the chance `least_chance` + `attention` × its last probability.
+    float attention = 5;
+    float least_chance = 0.02F;
+    /// Adam's rate falls in a straight line from this to 0.
+    double first_rate = 0.006;
+    float weight_decay = 0.01F;
+    /// The share of Adam's running mean, and of its mean square, that each step renews. Training is short, so the
+    /// second is ten times the usual.
+    float mean_renewal = 0.1F;
+    float square_renewal = 0.01F;
+    /// The features' means and deviations come from about so many lists.
+    size_t sampled_lists = 2048;
+    /// A feature that deviates less is taken for a constant.
+    double least_deviation = 1e-4;
+    /// One that hardly varies in training must not be blown up, for it may vary later; so it is divided by at least
+    /// this share of its mean.
+    double least_share_of_mean = 0.1;
+  } network;
+
+  struct ClassSvms {
+    /// They only add to the network's score, so a rough solution serves.
+    int passes = 4;
+    /// A smaller step is not worth a pass over the row.
+    float least_step = 1e-3F;
+    /// A row that is this far clear of the margin seldom comes back, and is dropped.
+    float clearance = 0.1F;
+    /// In an update, so many of a class's new rows are searched for its rivals; more find the same ones.
+    size_t most_searches = 8;
+  } svms;
+
+  struct Blend {
+    /// How firmly a prior holds the weights of the network, the cosine, the SVMs, the class size and "none of these" at
+    /// the nearest centroid's: one over its variance. The cosine's weight is about ten times the others', so it is
+    /// loose; the size's is firm, for a few rows cannot tell it.
+    std::array<double, 5> prior_precision = {2, 0.05, 2, 10, 0.2};
+    /// A row that is its class's only one predicts new classes if the data is a random sample, and nothing if the
+    /// taxonomy is closed. Which it is cannot be told, so it counts half.
+    double lone_row_weight = 0.5;
+    /// Newton's method stops after so many tries, or once a step promises less gain in log-likelihood.
+    int most_trials = 40;
+    double least_gain = 1e-2;
+    /// The SVMs double the cost of their fit and make updates inexact, so chance alone must not bring them in. This
+    /// gain in log-likelihood is a likelihood-ratio test at about 5%.
+    double significant_gain = 2;
+    /// What is tried for the goal's sake, the likeliest blend first.
+    std::array<float, 6> svm_factors = {1.0F, 0.0F, 0.5F, 1.5F, 2.0F, 3.0F};
+    std::array<float, 7> size_corrections = {0.0F, -0.25F, 0.25F, -0.5F, 0.5F, -0.75F, -1.0F};
+    /// The goal is noisy where the likelihood is not, so a step away must earn this, over the root of the rows, for
+    /// each unit of the SVMs' weight; the size's counts `size_distance` times.
+    double toll = 0.2;
+    float size_distance = 2;
+  } blend;
+};
+
+inline constexpr Tuning tuning;
+
+}  // namespace dyad

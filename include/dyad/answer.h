@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dyad {
+
+enum class Status {
+  ok,
+  doubtful,       ///< the best guess is below the threshold, so the row is left for a person
+  no_known_term,  ///< the model knows nothing of the row, and has no guess
+};
+
+/// As it is spelt above.
+std::string_view name_of(Status status);
+
+struct Guess {
+  std::string label;
+  /// Empty unless the model was given the class's name.
+  std::string name;
+  /// For the method dyad, the probability that this is the row's class.
+  float score = 0;
+};
+
+struct Answer {
+  /// Those of the best guess if the status is ok, and empty otherwise.
+  std::string label;
+  std::string name;
+  /// That of the best guess, whatever the status.
+  float score = 0;
+  Status status = Status::no_known_term;
+  /// Best first.
+  std::vector<Guess> guesses;
+};
+
+/// With both thresholds, the stricter holds. They need a method whose scores are probabilities.
+struct AnswerOptions {
+  /// The guesses for each row, or all classes if there are fewer.
+  size_t top_k = 1;
+  /// A less probable answer is doubtful.
+  std::optional<double> min_probability = {};
+  /// The share of the ok answers that should be right. The threshold comes from the rows that training held out; if
+  /// they cannot promise it, that is an error.
+  std::optional<double> precision = {};
+};
+
+}  // namespace dyad
