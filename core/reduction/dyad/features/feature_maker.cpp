@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "core/reduction/dyad/features/transpose.h"
+
 namespace dyad {
 namespace {
-
-/// The widest SIMD vector, in floats.
-constexpr size_t input_step = 16;
 
 std::function<void(const KernelJob&)> kernel_of(const FeatureGroup& group) {
   if (group.kernel) return group.kernel;
@@ -33,31 +32,29 @@ FeatureMaker::FeatureMaker(std::span<const Evidence> evidence, const std::vector
     }
   }
   for (const std::string& name : names) rows_.push_back(row_of.at(name));
+  rows_.resize(inputs_for(names.size()), row_count_);
+  rows_.back() = row_count_ + 1;
 }
 
-size_t FeatureMaker::inputs_for(size_t features) { return round_up(features + 1, input_step); }
+size_t FeatureMaker::inputs_for(size_t features) { return round_up(features + 1, kernels::widest_vector); }
 
 std::span<float> FeatureMaker::features_of(const Shortlist& list) {
   const size_t count = list.candidates.size();
-  const size_t inputs = inputs_for(rows_.size());
-  by_candidate_.resize(count * inputs);
-  if (count == 0) return by_candidate_;
+  if (count == 0) return {};
+  if (list.width != width_) lay_out(list.width);
   columns_.describe(list);
-  by_feature_.resize(row_count_ * list.width);
-  for (const Step& step : steps_) step.kernel({list, columns_, step.learned, &by_feature_[step.first * list.width]});
+  for (const Step& step : steps_) step.kernel({list, columns_, step.learned, &by_feature_[step.first * width_]});
+  kernels::transpose(by_feature_.data(), starts_, count, by_candidate_.data());
+  return std::span(by_candidate_).first(count * rows_.size());
+}
 
-  for (size_t input = 0; input < rows_.size(); ++input) {
-    const float* values = &by_feature_[rows_[input] * list.width];
-    float* column = &by_candidate_[input];
-#pragma GCC unroll 8
-    for (size_t place = 0; place < count; ++place) column[place * inputs] = values[place];
-  }
-  for (size_t place = 0; place < count; ++place) {
-    const std::span<float> row = std::span(by_candidate_).subspan(place * inputs, inputs);
-    std::ranges::fill(row.subspan(rows_.size()), 0);
-    row.back() = 1;
-  }
-  return by_candidate_;
+void FeatureMaker::lay_out(size_t width) {
+  width_ = width;
+  by_feature_.assign((row_count_ + 1) * width, 0);
+  by_feature_.insert(by_feature_.end(), width, 1);
+  starts_.clear();
+  for (const size_t row : rows_) starts_.push_back(row * width);
+  by_candidate_.resize(width * rows_.size());
 }
 
 }  // namespace dyad

@@ -24,12 +24,17 @@ class FeatureMaker {
     size_t first;
   };
 
+  void lay_out(size_t width);
+
   std::vector<Step> steps_;
-  /// The rows of `by_feature_`, and the row of each name.
+  /// The rows of `by_feature_` that kernels fill; one of zeros and one of ones follow. And the row of each input.
   size_t row_count_ = 0;
   std::vector<size_t> rows_;
   Columns columns_;
+  size_t width_ = 0;
   std::vector<float> by_feature_;
+  /// Where each of `rows_` starts at this width.
+  std::vector<size_t> starts_;
   std::vector<float> by_candidate_;
 };
 
