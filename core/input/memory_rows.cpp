@@ -66,8 +66,9 @@ size_t size_of(const MemoryRows& rows) {
 
 LabelledBatch labelled_batch_of(const MemoryRows& rows, std::span<const std::string_view> labels, const Options& terms,
                                 bool keeps_text, const Observer& observer) {
-  if (labels.empty() || labels.size() != size_of(rows))
-    fail("there are {} for {}", count_of(labels.size(), "label"), count_of(size_of(rows), "row"));
+  if (size_of(rows) == 0) fail("there are no rows");
+  if (labels.size() != size_of(rows))
+    fail("each row needs one label, not {} for {}", count_of(labels.size(), "label"), count_of(size_of(rows), "row"));
   if (const auto empty = std::find(labels.begin(), labels.end(), ""); empty != labels.end())
     fail("row {} has an empty label", empty - labels.begin());
   CorpusBuilder builder("the rows", keeps_text && content_of(rows) == Content::text);

@@ -8,7 +8,7 @@ std::vector<OptionSpec> layout_option_specs() {
                          "the file's format; auto looks at its content"),
       OptionSpec::text("label_column", "the table's column of labels, if it has no usual name"),
       OptionSpec::text("text_column", "the table's column of text, or several, as in title,description"),
-      OptionSpec::text("id_column", "the table's column of row ids, which the output repeats"),
+      OptionSpec::text("id_column", "the table's column of row ids, which answers repeat"),
       OptionSpec::choice("multi_label", {"each", "first", "error"},
                          "a row with several labels: one row for each, the first only, or an error"),
   };

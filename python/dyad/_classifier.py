@@ -21,6 +21,13 @@ from dyad._answers import Answer, Explanation, with_labels
 from dyad._rows import as_rows
 
 
+def _as_setting(value: object) -> str:
+    """As `--set` takes it."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+
+
 def _is_dyad(classifier: Classifier) -> bool:
     return classifier.method == "dyad"
 
@@ -58,11 +65,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Classifier:
         names, labels = _labels.name_labels(y, {})
         self.__dict__.pop("n_features_in_", None)
-        settings = {
-            name: str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
-            for name, value in self._options.items()
-            if value is not None
-        }
+        settings = {name: _as_setting(value) for name, value in self._options.items() if value is not None}
         rows = as_rows(self, X, reset=True)
         seed = _at_least(0, "seed", self.seed)
         return self._adopt(_core.train(self.method, rows, names, settings, seed, self._threads()), labels)

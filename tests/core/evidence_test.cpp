@@ -125,14 +125,27 @@ struct Listed final : CandidateSource {
 };
 
 TEST(CandidateUnion, HasEachClassOnceAndKeepsOneThatAnySourceVouchesFor) {
-  std::vector<std::unique_ptr<CandidateSource>> sources;
-  sources.push_back(std::make_unique<Listed>(std::vector<Proposal>{{7, true}, {2, true}}));
-  sources.push_back(std::make_unique<Listed>(std::vector<Proposal>{{5, false}, {2, false}}));
-  CandidateUnion joined(std::move(sources));
+  CandidateUnion joined;
+  joined.add(std::make_unique<Listed>(std::vector<Proposal>{{7, true}, {2, true}}), true);
+  joined.add(std::make_unique<Listed>(std::vector<Proposal>{{5, false}, {2, false}}), true);
   std::vector<std::pair<uint32_t, bool>> found;
   for (const Proposal& proposal : joined.propose({}, 2)) found.emplace_back(proposal.label, proposal.needs_shared_term);
   EXPECT_EQ(found, (std::vector<std::pair<uint32_t, bool>>{{7, true}, {2, false}, {5, false}}));
   EXPECT_THROW(joined.propose({}, 1), std::logic_error);
+}
+
+TEST(CandidateUnion, AsksOnlyASourceThatReadsTextAboutARowWithoutTerms) {
+  CandidateUnion joined;
+  joined.add(std::make_unique<Listed>(std::vector<Proposal>{{7}}), false);
+  EXPECT_TRUE(joined.propose({}, 1).empty());
+  joined.add(std::make_unique<Listed>(std::vector<Proposal>{{5}}), true);
+  EXPECT_EQ(joined.propose({}, 1).at(0).label, 5U);
+}
+
+TEST(Scorer, RefusesTwoFeaturesOfOneName) {
+  const std::vector<EvidenceKind> kinds = {
+      {"marks", {{"one", {{"marks", same_marks}}}, {"two", {{"marks", same_marks}}}}}};
+  EXPECT_THROW(Scorer::over(kinds, {}), std::logic_error);
 }
 
 }  // namespace

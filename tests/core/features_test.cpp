@@ -99,6 +99,7 @@ TEST(Features, AGroupThatIsLeftOutChangesNoOther) {
     }
   }
   EXPECT_ERROR(table_of({{"without_features", "paper,topic"}}), "topics");
+  EXPECT_ERROR(table_of({{"without_features", "paper"}, {"features", "paper"}}), "give one of them");
 }
 
 TEST(Features, TheProgramPrintsTheirNamesAboveTheirValues) {

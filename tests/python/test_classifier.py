@@ -152,3 +152,9 @@ def test_releases_the_gil_and_answers_ctrl_c(many_rows):
     with pytest.raises(KeyboardInterrupt):
         model.fit(*many_rows)
     assert not hasattr(model, "classes_")
+
+
+def test_an_option_of_several_values_takes_a_list(tmp_path):
+    for name, groups in {"list": ["topics", "contest"], "text": "contest,topics", "none": []}.items():
+        dyad.Classifier(without_features=groups).fit(TEXTS, [1, 2, 3]).save(tmp_path / name)
+    assert (tmp_path / "list").read_bytes() == (tmp_path / "text").read_bytes() != (tmp_path / "none").read_bytes()

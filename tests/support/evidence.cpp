@@ -49,15 +49,19 @@ FeatureTable features_by_class(const DyadParts& parts, const Shortlist& list) {
 }
 
 std::string difference(const FeatureTable& found, const FeatureTable& expected, double tolerance) {
+  // Other candidates would change the features of all, so they are the first thing to tell.
+  for (const auto& entry : expected) {
+    if (!found.contains(entry.first)) return fmt::format("no source proposes class {}", entry.first);
+  }
+  if (found.size() > expected.size()) return "a source proposes a class too many";
   for (const auto& [label, features] : expected) {
-    if (!found.contains(label)) return fmt::format("class {} is no candidate", label);
     for (const auto& [name, wanted] : features) {
       const double value = found.at(label).at(name);
       if (!(std::abs(value - wanted) <= tolerance * (1 + std::abs(wanted))))
         return fmt::format("{} of class {} is {}, not {}", name, label, value, wanted);
     }
   }
-  return found.size() == expected.size() ? "" : "there are too many candidates";
+  return "";
 }
 
 }  // namespace dyad::testing

@@ -6,7 +6,8 @@ namespace dyad {
 
 std::vector<Proposal>& CandidateUnion::propose(const Query& query, size_t count) {
   joined_.clear();
-  for (const auto& source : sources_) {
+  for (const auto& [source, reads_text] : sources_) {
+    if (query.size() == 0 && !reads_text) continue;
     more_.clear();
     source->propose(query, count, more_);
     if (more_.size() > count) throw std::logic_error("a candidate source proposed more classes than it was asked for");

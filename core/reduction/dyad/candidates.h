@@ -30,13 +30,22 @@ class CandidateSource {
 /// The proposals of several sources, each class once, in the order in which they were first made.
 class CandidateUnion {
  public:
-  explicit CandidateUnion(std::vector<std::unique_ptr<CandidateSource>> sources) : sources_(std::move(sources)) {}
+  /// Only a source that reads the text is asked about a query without a known term. Any other would be guessing, and
+  /// the row must be left without an answer.
+  void add(std::unique_ptr<CandidateSource> source, bool reads_text) {
+    sources_.push_back({std::move(source), reads_text});
+  }
 
   /// At most `count` from each source. The caller may change the result, which is valid until the next call.
   std::vector<Proposal>& propose(const Query& query, size_t count);
 
  private:
-  std::vector<std::unique_ptr<CandidateSource>> sources_;
+  struct Member {
+    std::unique_ptr<CandidateSource> source;
+    bool reads_text;
+  };
+
+  std::vector<Member> sources_;
   std::vector<Proposal> joined_;
   std::vector<Proposal> more_;
 };

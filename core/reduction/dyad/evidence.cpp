@@ -38,11 +38,10 @@ std::vector<Evidence> load_evidence(EvidenceKinds kinds, const StoredModel& stor
   return evidence;
 }
 
-std::vector<std::unique_ptr<CandidateSource>> make_sources(std::span<const Evidence> evidence,
-                                                           const ClassIndex& index) {
-  std::vector<std::unique_ptr<CandidateSource>> sources;
+CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index) {
+  CandidateUnion sources;
   for (const auto& [kind, learned] : evidence) {
-    if (kind->make_source != nullptr) sources.push_back(kind->make_source(index, learned.get()));
+    if (kind->make_source != nullptr) sources.add(kind->make_source(index, learned.get()), kind->reads_text);
   }
   return sources;
 }

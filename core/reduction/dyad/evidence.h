@@ -39,7 +39,8 @@ struct EvidenceKind {
   /// Both or neither.
   std::shared_ptr<const Learned> (*learn)(const LearningJob& job) = nullptr;
   std::shared_ptr<const Learned> (*load)(const StoredModel& stored) = nullptr;
-  /// Training keeps the rows' text for it. Rows of numbers have none.
+  /// Batches keep the rows' text for it, and its source also gets rows without a known term. Rows of numbers have no
+  /// text.
   bool reads_text = false;
 };
 
@@ -57,7 +58,7 @@ std::vector<Evidence> learn_evidence(EvidenceKinds kinds, const std::vector<std:
 void save_evidence(std::span<const Evidence> evidence, ModelWriter& writer);
 std::vector<Evidence> load_evidence(EvidenceKinds kinds, const StoredModel& stored);
 
-std::vector<std::unique_ptr<CandidateSource>> make_sources(std::span<const Evidence> evidence, const ClassIndex& index);
+CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index);
 
 /// The names of a kind's features, but for those in the groups `without`.
 std::vector<std::string> feature_names(const EvidenceKind& kind, const std::vector<std::string>& without = {});

@@ -1,7 +1,10 @@
 #include "core/reduction/dyad/scorer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
 #include "core/reduction/dyad/features/feature_maker.h"
 #include "core/reduction/dyad/format_1.h"
@@ -12,6 +15,10 @@ Scorer Scorer::over(EvidenceKinds kinds, const std::vector<std::string>& without
   Scorer scorer;
   for (const EvidenceKind& kind : kinds)
     std::ranges::copy(feature_names(kind, without), std::back_inserter(scorer.features));
+  std::set<std::string_view> seen;
+  for (const std::string& name : scorer.features) {
+    if (!seen.insert(name).second) throw std::logic_error(fmt::format("two features are named '{}'", name));
+  }
   // The order is that of the columns of `dyad features`, which programs rely on; so new features come last.
   const std::vector<std::string> first = format_1_features();
   std::ranges::stable_sort(scorer.features, {},

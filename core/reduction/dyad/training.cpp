@@ -1,6 +1,7 @@
 #include "core/reduction/dyad/training.h"
 
 #include "core/base/array_builder.h"
+#include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/model/weighting_options.h"
 #include "core/reduction/dyad/class_svm.h"
@@ -98,18 +99,14 @@ class Trainer {
       return job_.observer.note(
           "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
     }
+    // The paper's features come first.
     const NetworkPlan plan{.inputs = inputs_,
                            .units = tuning.network.hidden_units,
                            .passes = static_cast<size_t>(job_.options.integer("passes")),
                            .seed = seeds_.next(),
-                           .used_inputs = job_.options.text("features") == "paper" ? paper_inputs() : inputs_,
+                           .used_inputs = job_.options.text("features") == "paper" ? joint_feature_count : inputs_,
                            .is_linear = job_.options.text("scorer") == "linear"};
     parts_.scorer.network = train_network(lists, plan, job_.observer);
-  }
-
-  /// They come first, unless they are left out.
-  size_t paper_inputs() const {
-    return std::ranges::count(parts_.scorer.features, joint_feature_names(FeatureSet::paper)[0]) * joint_feature_count;
   }
 
   std::vector<HeldOutList> held_out_lists() {
@@ -142,6 +139,10 @@ class Trainer {
 
 }  // namespace
 
-DyadParts train_dyad(const TrainingJob& job, EvidenceKinds kinds) { return Trainer(job, kinds).run(); }
+DyadParts train_dyad(const TrainingJob& job, EvidenceKinds kinds) {
+  if (job.options.text("features") == "paper" && std::ranges::count(job.options.list("without_features"), "paper") > 0)
+    fail("features=paper keeps only the group that without_features=paper leaves out; give one of them");
+  return Trainer(job, kinds).run();
+}
 
 }  // namespace dyad
