@@ -150,7 +150,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _threads(self) -> int:
-        return min(max(_at_least(-1, "threads", self.threads), 0), 1024)
+        return max(_at_least(-1, "threads", self.threads), 0)
 
     def _rank(self, X: Any, k: int) -> tuple[NDArray[Any], NDArray[Any]]:
         check_is_fitted(self)
