@@ -102,6 +102,7 @@ TEST(TextClassifier, AnswersFromManyThreadsAtOnce) {
   std::array<Strings, 4> found;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(found.size());
     for (Strings& labels : found) {
       threads.emplace_back([&model, &labels, texts = column_of(rows, 1)] {
         for (const Answer& answer : model.predict(texts)) labels.push_back(answer.label);
