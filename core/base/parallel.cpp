@@ -33,6 +33,16 @@ void take_over([[maybe_unused]] void* token) {
 #endif
 }
 
+/// A worker's hold on a token, which it hands on even if its work throws.
+class HeldToken {
+ public:
+  explicit HeldToken(void* token) : token_(token) { take_over(token_); }
+  ~HeldToken() { hand_over(token_); }
+
+ private:
+  void* token_;
+};
+
 /// Hands the tokens to the workers, and takes them back, even after an exception.
 class Tokens {
  public:
@@ -84,11 +94,9 @@ void run_pipeline(size_t slots, const std::function<bool(size_t)>& produce,
   // One token for each slot, and one for each serial stage.
   std::vector<char> tokens(slots + 2);
   const auto stage = [&](size_t slot, size_t token, const auto& work) {
-    take_over(&tokens[slot]);
-    take_over(&tokens[token]);
+    const HeldToken of_slot(&tokens[slot]);
+    const HeldToken of_stage(&tokens[token]);
     work();
-    hand_over(&tokens[slot]);
-    hand_over(&tokens[token]);
     return slot;
   };
   const auto first = [&](tbb::flow_control& flow) {
