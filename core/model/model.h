@@ -153,14 +153,22 @@ struct Method {
 /// So many rows make one task in prediction.
 inline constexpr size_t rows_a_task = 64;
 
-/// The loop of every Model::predict. `rank(row, scratch)` returns at least predictions.width() classes, best first.
+/// The loop of every prediction. `rank(document, scratch)` returns at least predictions.width() classes, best first; or
+/// none, to leave the row unanswered.
+template <class MakeScratch, class Rank>
+void rank_batch(const Batch& batch, Predictions& predictions, const MakeScratch& make_scratch, const Rank& rank) {
+  PerThread<decltype(make_scratch())> scratch(make_scratch);
+  parallel_for(batch.size(), rows_a_task, [&](size_t row) {
+    const std::span<const Scored> ranked = rank(batch[row], scratch.local());
+    if (!ranked.empty()) std::copy_n(ranked.begin(), predictions.width(), predictions[row].begin());
+  });
+}
+
+/// The same for a model that reads terms alone: `rank(row, scratch)` is asked only of rows that have some.
 template <class MakeScratch, class Rank>
 void rank_rows(const SparseRows& rows, Predictions& predictions, const MakeScratch& make_scratch, const Rank& rank) {
-  PerThread<decltype(make_scratch())> scratch(make_scratch);
-  parallel_for(rows.size(), rows_a_task, [&](size_t index) {
-    if (rows[index].empty()) return;
-    const std::span<const Scored> ranked = rank(rows[index], scratch.local());
-    std::copy_n(ranked.begin(), predictions.width(), predictions[index].begin());
+  rank_batch({rows}, predictions, make_scratch, [&](const Document& document, auto& scratch) {
+    return document.terms.empty() ? std::span<const Scored>() : rank(document.terms, scratch);
   });
 }
 

@@ -10,10 +10,9 @@ void DyadModel::predict(const SparseRows& rows, const Options& options, Predicti
 
 void DyadModel::predict_batch(const Batch& batch, const Options& options, Predictions& predictions) const {
   const size_t candidates = options.integer("candidates");
-  PerThread<decltype(rankers_.borrow(parts_))> rankers([&] { return rankers_.borrow(parts_); });
-  parallel_for(batch.size(), rows_a_task, [&](size_t row) {
-    const std::span<const Scored> ranked = rankers.local()->rank(batch[row], candidates, predictions.width());
-    if (!ranked.empty()) std::copy_n(ranked.begin(), predictions.width(), predictions[row].begin());
+  const auto make_ranker = [&] { return rankers_.borrow(parts_); };
+  rank_batch(batch, predictions, make_ranker, [&](const Document& document, auto& ranker) {
+    return ranker->rank(document, candidates, predictions.width());
   });
 }
 
