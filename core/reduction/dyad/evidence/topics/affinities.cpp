@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/reduction/dyad/features/transpose.h"
 #include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/tuning.h"
 
@@ -15,22 +16,27 @@ void prefetch(const TopicVector& vector) {
 
 }  // namespace
 
-void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& list) {
-  const size_t width = list.width;
+void Affinities::lay_out(size_t width) {
   lengths.resize(width);
-  candidates_.resize(topic_width * width);
+  by_candidate_.resize(width);
+  by_topic_.resize(topic_width * width);
+  starts_.clear();
+  for (size_t place = 0; place < width; ++place) starts_.push_back(place * topic_width);
+}
+
+void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& list) {
+  if (list.width != lengths.size()) lay_out(list.width);
   for (size_t place = 0; place < list.candidates.size(); ++place) {
     const Candidate& candidate = list.candidates[place];
-    TopicVector sum = topics.of_class[candidate.label];
+    TopicVector& sum = by_candidate_[place];
+    sum = topics.of_class[candidate.label];
     if (candidate.without != no_id) add_scaled(sum, topics.of_document(candidate.removed), -1);
     const float length = std::sqrt(dot(sum, sum));
     const float scale = length > tuning.features.least_topic_length ? 1 / length : 0;
     lengths[place] = length;
     for (float& value : sum) value *= scale;
-    float* column = &candidates_[place];
-#pragma GCC unroll 8
-    for (size_t topic = 0; topic < topic_width; ++topic) column[topic * width] = sum[topic];
   }
+  kernels::transpose(by_candidate_[0].data(), starts_, topic_width, by_topic_.data());
 }
 
 void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
@@ -49,7 +55,7 @@ void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
   }
   normalise(terms_.emplace_back(document));
   cosines.assign(terms_.size() * list.width, 0);
-  kernels::add_product({terms_[0].data(), terms_.size(), topic_width, topic_width, 1}, candidates_.data(), list.width,
+  kernels::add_product({terms_[0].data(), terms_.size(), topic_width, topic_width, 1}, by_topic_.data(), list.width,
                        cosines.data());
 }
 

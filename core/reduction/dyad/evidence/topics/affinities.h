@@ -15,11 +15,15 @@ class Affinities {
   void find(const TopicSpace& topics, const Shortlist& list);
 
  private:
+  void lay_out(size_t width);
   void place_candidates(const TopicSpace& topics, const Shortlist& list);
 
   std::vector<TopicVector> terms_;
-  /// One row a topic, at unit length down each column.
-  std::vector<float> candidates_;
+  /// The candidates' vectors at unit length, and where each starts.
+  std::vector<TopicVector> by_candidate_;
+  std::vector<size_t> starts_;
+  /// The same, transposed.
+  std::vector<float> by_topic_;
 };
 
 }  // namespace dyad
