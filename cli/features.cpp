@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/console.h"
 #include "cli/model_input.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
@@ -19,18 +18,15 @@ void features(const Arguments& arguments) {
   if (label == no_id) throw Error(unknown_name("class", arguments.label, classifier.schema.labels.to_vector()));
   const std::vector<std::string> names = classifier.model->feature_names();
   if (names.empty()) fail("this model of method '{}' has no joint features", classifier.method->name);
-  // It waits for the first rows, so that a file that cannot be read prints nothing.
-  std::string header = arguments.names ? join(names, "\t") + "\n" : "";
   const auto describe_block = [&](const RecordBlock& /*block*/, const Batch& batch) {
     std::string output;
     for (const std::vector<double>& row : classifier.model->features_of_batch(batch, label, classifier.options)) {
       for (const double feature : row) output += fmt::format("{:.9g}\t", feature);
       output.back() = '\n';
     }
-    return [&header, output = std::move(output)] { print(std::exchange(header, {}) + output); };
+    return output;
   };
-  classifier.read_batches(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), describe_block);
-  print(header);
+  arguments.input.print_rows(classifier, arguments.names ? join(names, "\t") + "\n" : "", describe_block);
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "baselines/methods.h"
 #include "cli/command.h"
+#include "cli/console.h"
 #include "core/model/classifier.h"
 
 namespace dyad::cli {
@@ -35,6 +38,17 @@ struct ModelInput {
   }
 
   Options layout() const { return Options(layout_option_specs(), layout_settings); }
+
+  /// Prints `header`, and then what `lines_of` makes of each block of rows, in their order. The header waits for the
+  /// first rows, so that a file that cannot be read prints nothing.
+  void print_rows(const Classifier& classifier, std::string header,
+                  const std::function<std::string(const RecordBlock&, const Batch&)>& lines_of) const {
+    const auto prepare = [&](const RecordBlock& block, const Batch& batch) {
+      return [&header, lines = lines_of(block, batch)] { print(std::exchange(header, {}) + lines); };
+    };
+    classifier.read_batches(data, layout(), Purpose::predict, console(), prepare);
+    print(header);
+  }
 };
 
 }  // namespace dyad::cli

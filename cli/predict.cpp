@@ -29,15 +29,13 @@ void predict(const Arguments& arguments) {
   using Form = AnswerWriter::Form;
   const AnswerWriter writer{arguments.json ? Form::json : (arguments.csv ? Form::csv : Form::tsv),
                             !layout.text("id_column").empty(), answerer.width()};
-  std::string header = writer.header();
   const auto answer_block = [&](const RecordBlock& block, const Batch& batch) {
     const std::vector<Answer> answers = answerer.answer(batch);
     std::string output;
     for (size_t row = 0; row < answers.size(); ++row) writer.append(block.records[row], answers[row], output);
-    return [&header, output = std::move(output)] { print(std::exchange(header, {}) + output); };
+    return output;
   };
-  classifier.read_batches(arguments.input.data, layout, Purpose::predict, console(), answer_block);
-  print(header);
+  arguments.input.print_rows(classifier, writer.header(), answer_block);
 }
 
 }  // namespace
