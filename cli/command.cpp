@@ -92,7 +92,9 @@ Command& Command::options(const std::vector<OptionSpec>& specs, Settings& settin
   return *this;
 }
 
-Command& Command::threads() { return number("--threads", *threads_, 0, 1024, "threads to use (default: one a core)"); }
+Command& Command::threads() {
+  return number("--threads", *threads_, 0, most_threads, "threads to use (default: one a core)");
+}
 
 void Command::action(std::function<void()> run) {
   app_->callback([threads = threads_, run = std::move(run)] { with_threads(*threads, run); });

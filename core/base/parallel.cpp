@@ -17,9 +17,6 @@
 namespace dyad {
 namespace {
 
-/// More than any machine has cores; each costs memory whether it works or not.
-constexpr size_t most_threads = 1024;
-
 // ThreadSanitizer cannot see into oneTBB, so it is told which hand-overs oneTBB puts in order.
 void hand_over([[maybe_unused]] void* token) {
 #ifdef DYAD_THREAD_SANITIZER

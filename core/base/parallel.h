@@ -8,6 +8,9 @@
 
 namespace dyad {
 
+/// More than any machine has cores; each costs memory whether it works or not.
+inline constexpr size_t most_threads = 1024;
+
 /// Runs `work` with this many threads at its disposal; 0 means one for each core.
 void with_threads(size_t threads, const std::function<void()>& work);
 

@@ -6,6 +6,7 @@
 #include "baselines/methods.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/base/strings.h"
 #include "core/input/read_options.h"
 #include "experiments/suite/dataset_entries.h"
@@ -43,7 +44,7 @@ Conditions parse_conditions(const TomlNode& node, Conditions conditions) {
     const std::set distinct(conditions.seeds.begin(), conditions.seeds.end());
     if (distinct.size() < conditions.seeds.size()) seeds->fail("a seed is given twice");
   }
-  if (const TomlNode* threads = node.find("threads")) conditions.threads = threads->integer(1, 1024);
+  if (const TomlNode* threads = node.find("threads")) conditions.threads = threads->integer(1, most_threads);
   if (const TomlNode* limit = node.find("time_limit")) conditions.limits.seconds = parse_seconds(*limit);
   if (const TomlNode* limit = node.find("memory_limit")) {
     const std::string& size = limit->spelling();
