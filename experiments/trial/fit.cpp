@@ -148,10 +148,12 @@ Fit::Step Fit::run(const Trial& trial, bool training) const {
 Record Fit::test(const Trial& trial) {
   Step predicting = training_.state == status::ok ? run(trial, false) : Step();
   const Step& last = training_.state == status::ok ? predicting : training_;
+  std::string answers;
   Json measures;
   try {
     if (last.state == status::ok) {
-      measures = score_predictions(read_file(files_ / "predictions"), *data_, trial.split.kind == Split::Kind::test);
+      answers = read_file(files_ / "predictions");
+      measures = score_predictions(answers, *data_, trial.split.kind == Split::Kind::test);
     }
   } catch (const Error& error) {
     predicting.state = status::crashed;
@@ -166,7 +168,7 @@ Record Fit::test(const Trial& trial) {
   if (!trial.answers_folder.empty()) {
     const fs::path kept = answers_file(trial.answers_folder, trial.key());
     create_directories(kept.parent_path());
-    write_file(kept, answers_table(read_file(files_ / "predictions"), *data_));
+    write_file(kept, answers_table(answers, *data_));
   }
   const auto [train_seconds, train_total] = seconds_of(training_.figures);
   const auto [predict_seconds, predict_total] = seconds_of(predicting.figures);
