@@ -23,12 +23,14 @@ struct DataFile {
 /// One point of a learning curve: how many of the training rows are kept.
 struct Thinning {
   enum class By { share, rows_per_class };
+  static constexpr const char* share_key = "train_share";
+  static constexpr const char* rows_key = "rows_per_class";
 
   By by;
   double value;
 
   /// The suite's key for it.
-  const char* key() const { return by == By::share ? "train_share" : "rows_per_class"; }
+  const char* key() const { return by == By::share ? share_key : rows_key; }
   /// "5 a class", "25% of the rows".
   std::string describe() const;
 };

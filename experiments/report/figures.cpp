@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "experiments/chart/charts.h"
+#include "experiments/data/dataset_spec.h"
 #include "experiments/file_names.h"
 
 namespace dyad {
@@ -62,7 +63,7 @@ void draw_learning_curves(const std::vector<Summary>& summaries, std::vector<Pic
   }
   for (const auto& [curve, rows] : curves) {
     const auto& [dataset, by] = curve;
-    const bool is_share = by == "train_share";
+    const bool is_share = by == Thinning::share_key;
     for (const Measure& measure : {accuracy, macro_f1}) {
       const std::vector<chart::Line> lines = learning_lines(rows, measure, is_share ? 100 : 1);
       const chart::Axis across = axis_for(is_share ? "Training rows, %" : "Training rows a class, at most", lines);

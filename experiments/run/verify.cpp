@@ -34,8 +34,9 @@ Split split_of(const Record& record) {
   if (record.value("split", "").starts_with("test, split again")) split.resplit = seed;
   if (record.contains("curve")) {
     const Json& curve = record["curve"];
-    split.thin({curve["by"] == "train_share" ? Thinning::By::share : Thinning::By::rows_per_class, curve["value"]},
-               seed);
+    split.thin(
+        {curve["by"] == Thinning::share_key ? Thinning::By::share : Thinning::By::rows_per_class, curve["value"]},
+        seed);
   }
   return split;
 }

@@ -33,8 +33,8 @@ DatasetSpec parse_dataset(const TomlNode& node, const std::filesystem::path& fol
 }  // namespace
 
 std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesystem::path& folder) {
-  node.allow_only(
-      {"name", "display", "latex", "train", "heldout", "test", "reader", "synthetic", "train_share", "rows_per_class"});
+  node.allow_only({"name", "display", "latex", "train", "heldout", "test", "reader", "synthetic", Thinning::share_key,
+                   Thinning::rows_key});
   const DatasetSpec whole = parse_dataset(node, folder);
   std::vector<DatasetSpec> points;
   const auto add = [&](const TomlNode& place, const Thinning& thinning) {
@@ -47,11 +47,11 @@ std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesys
     point.curve = whole.display;
     point.display += ", " + thinning.describe();
   };
-  if (const TomlNode* counts = node.find("rows_per_class")) {
+  if (const TomlNode* counts = node.find(Thinning::rows_key)) {
     for (const TomlNode& count : counts->list())
       add(count, {Thinning::By::rows_per_class, static_cast<double>(count.integer(1, INT32_MAX))});
   }
-  if (const TomlNode* shares = node.find("train_share")) {
+  if (const TomlNode* shares = node.find(Thinning::share_key)) {
     for (const TomlNode& share : shares->list()) add(share, {Thinning::By::share, share.real(1e-6, 1)});
   }
   return points.empty() ? std::vector{whole} : points;
