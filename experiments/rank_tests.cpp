@@ -92,4 +92,9 @@ std::vector<double> holm_adjusted(std::span<const double> p_values) {
   return adjusted;
 }
 
+// Winning all of n pairs has p = 2 / 2^n.
+size_t fewest_pairs(size_t tests, double level) {
+  return static_cast<size_t>(std::ceil(std::log2(2 * static_cast<double>(tests) / level)));
+}
+
 }  // namespace dyad

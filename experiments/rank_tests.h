@@ -18,4 +18,7 @@ double wilcoxon_p(std::span<const double> differences);
 /// Holm's adjustment for having made all these tests.
 std::vector<double> holm_adjusted(std::span<const double> p_values);
 
+/// The fewest pairs with which one of so many signed-rank tests can reach `level` after Holm's adjustment.
+size_t fewest_pairs(size_t tests, double level);
+
 }  // namespace dyad

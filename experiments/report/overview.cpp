@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/strings.h"
 #include "core/input/cells.h"
+#include "experiments/rank_tests.h"
 #include "experiments/report/table_parts.h"
 
 namespace dyad {
@@ -26,6 +29,15 @@ Cells cells_of(const Standing& method, const Standings& standings, const Markup&
   return cells;
 }
 
+std::string note_on_tests(const Standings& standings) {
+  constexpr double usual_level = 0.05;
+  const auto tests = std::ranges::count_if(standings.methods, [](const Standing& each) { return each.p.has_value(); });
+  return fmt::format(
+      "p: against {}, by Wilcoxon's exact signed-rank test across the sets, with Holm's adjustment. "
+      "With these methods, fewer than {} sets cannot reach {}.",
+      standings.methods[*standings.leader].name.text, fewest_pairs(tests, usual_level), usual_level);
+}
+
 Cells notes_for(const Standings& standings) {
   std::vector<Summary> measured;
   bool has_published = false;
@@ -39,12 +51,7 @@ Cells notes_for(const Standings& standings) {
                              column_of(standings.measure).title, count_of(standings.datasets.size(), "data set"))};
   if (standings.without_result > 0)
     notes.push_back(fmt::format("Left out: {} with no result.", count_of(standings.without_result, "data set")));
-  if (standings.leader) {
-    notes.push_back(
-        fmt::format("p: against {}, by Wilcoxon's exact signed-rank test across the sets, with Holm's adjustment. "
-                    "Fewer than six sets cannot reach 0.05.",
-                    standings.methods[*standings.leader].name.text));
-  }
+  if (standings.leader) notes.push_back(note_on_tests(standings));
   if (!standings.are_independent)
     notes.emplace_back(
         "Each point of a learning curve counts as a set. They are not independent, so there is no test.");

@@ -62,6 +62,14 @@ TEST(RankTests, EqualAnEnumerationDespiteTies) {
   }
 }
 
+TEST(RankTests, WinningTheFewestPairsReachesTheLevelAndOneLessDoesNot) {
+  for (size_t tests = 1; tests <= 30; ++tests) {
+    const auto best_p = [&](size_t pairs) { return holm_adjusted(Values(tests, wilcoxon_p(Values(pairs, 1))))[0]; };
+    EXPECT_LE(best_p(fewest_pairs(tests, 0.05)), 0.05);
+    EXPECT_GT(best_p(fewest_pairs(tests, 0.05) - 1), 0.05);
+  }
+}
+
 TEST(RankTests, TheNormalCurveTakesOverSmoothly) {
   Values low(30);
   Values high(30);

@@ -56,6 +56,7 @@ TEST_F(Tables, TheOverviewHasMeansRanksAndAPairedTest) {
             "| Mean | 62.5 | 17.5 | 20.0 | | (80.0) |\n| Mean rank | 1.00 | 2.58 | 2.42 | | |\n");
   // Each loses on all six sets, which has p = 2 / 64, and there are two such tests.
   EXPECT_EQ(row_of("overview.md", "p"), "| p | | 0.062 | 0.062 | | |\n");
+  EXPECT_HAS(printed, "fewer than 7 sets cannot reach 0.05");
   EXPECT_HAS(printed, "Left out: 1 data set");
   EXPECT_HAS(folder.read("out/overview.csv"), "first,false,0.5,0.55,0.6,0.65,0.7,0.75,0.625,1,\n");
   EXPECT_HAS(row_of("published.md", "s1"), "(80 ± 1) |\n");
