@@ -25,7 +25,7 @@ void verify(const Arguments& arguments) {
 
 void declare_verify(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  root.subcommand("verify", "Run a folder's results again, and name each figure that differs",
+  root.subcommand("verify", "Run a folder's results again, and name each difference in data, answers or accuracy",
                   "dyad verify results/quick\ndyad verify their-results --suite their-suite.toml")
       .required("DIR", arguments->folder, "a folder that holds records/")
       .optional("--suite", arguments->suite, "the suite that names the data files (default: the last one run in DIR)")
