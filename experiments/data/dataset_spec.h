@@ -31,6 +31,7 @@ struct Thinning {
 
   /// The suite's key for it.
   const char* key() const { return by == By::share ? share_key : rows_key; }
+  bool keeps_all() const { return by == By::share && value == 1; }
   /// "5 a class", "25% of the rows".
   std::string describe() const;
 };

@@ -96,12 +96,23 @@ void require_dataset(const Suite& suite, const std::string& name, const TomlNode
   if (std::find(known.begin(), known.end(), name) == known.end()) place.fail(unknown_name("data set", name, known));
 }
 
+/// A published figure is for all the training rows, so it has no place beside a part of them.
+void require_whole_dataset(const Suite& suite, const TomlNode& figures) {
+  require_dataset(suite, figures.key, figures);
+  const auto is_whole = [&](const DatasetSpec& dataset) {
+    return dataset.name == figures.key && (!dataset.thinning || dataset.thinning->keeps_all());
+  };
+  if (std::ranges::any_of(suite.datasets, is_whole)) return;
+  figures.fail(fmt::format("a published figure is for all the rows of '{}'; add 1 to its '{}'", figures.key,
+                           Thinning::share_key));
+}
+
 std::map<std::string, Settings> parse_published(const TomlNode& node, const Suite& suite) {
   Keys names;
   for (const Column& column : figure_columns()) names.emplace_back(column.figure);
   std::map<std::string, Settings> published;
   for (const TomlNode& figures : node.table()) {
-    require_dataset(suite, figures.key, figures);
+    require_whole_dataset(suite, figures);
     figures.allow_only(names);
     for (const TomlNode& figure : figures.table()) published[figures.key][figure.key] = figure.spelling();
   }

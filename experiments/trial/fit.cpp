@@ -65,7 +65,7 @@ Fit::Fit(const Trial& trial, Workbench& workbench, const Executor& executor) : e
     data_ = &workbench.prepare(trial.split, program ? program->input : native_form, trial.terms());
     const auto is_trained = [&](uint32_t truth) { return truth < data_->labels.size(); };
     if (trial.split.kind == Split::Kind::fold && std::none_of(data_->truths.begin(), data_->truths.end(), is_trained))
-      fail("no row of {} has its class in the other folds; give a 'heldout' file", trial.split.describe());
+      fail("no row of {} has its class in the other folds; {}", trial.split.describe(), trial.split.advice());
   } catch (const UnsuitableData& error) {
     training_ = {status::no_data, error.what(), {}, {}};
     return;

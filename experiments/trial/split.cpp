@@ -7,9 +7,13 @@
 namespace dyad {
 
 void Split::thin(const Thinning& wanted, uint64_t by_seed) {
-  if (wanted.by == Thinning::By::share && wanted.value == 1) return;
+  if (wanted.keeps_all()) return;
   thinning = wanted;
   thinning_seed = by_seed;
+}
+
+std::string Split::advice() const {
+  return resplit ? "give a 'heldout' file and drop 'resplit', which does not use one" : "give a 'heldout' file";
 }
 
 std::string Split::describe() const {

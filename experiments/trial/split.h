@@ -31,6 +31,9 @@ struct Split {
   /// All the training rows are no thinning, and so share their trials with the whole set.
   void thin(const Thinning& wanted, uint64_t by_seed);
 
+  /// What to do when too few training rows are left to choose on.
+  std::string advice() const;
+
   /// Tells any two splits apart.
   std::string describe() const;
   /// Whether it was a split of the kind `test` that describe() gave this for. A record has only the description.

@@ -77,7 +77,7 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
   if (split.kind == Split::Kind::heldout) test = rows_of("heldout");
   if (split.kind == Split::Kind::share || split.kind == Split::Kind::fold) hold_out(split, train, test);
   if (train.empty() || test.empty())
-    fail("there are too few training rows for {}; give a 'heldout' file", split.describe());
+    fail("there are too few training rows for {}; {}", split.describe(), split.advice());
 
   PreparedData prepared;
   prepared.content = all.content;

@@ -36,6 +36,23 @@ TEST_F(LearningCurves, OneRowAClassLeavesNothingToChooseOn) {
   for (const std::string top : {"", "folds = 3"}) {
     write_suite(top, "rows_per_class = [1]\n" + built_in("ds") + "grid = { C = [1, 2] }");
     EXPECT_HAS(run().out, "give a 'heldout' file");
+    write_suite("resplit = true\n" + top,
+                "heldout = 'train.tsv'\nrows_per_class = [1]\n" + built_in("ds") + "grid = { C = [1, 2] }");
+    EXPECT_HAS(run().out, "drop 'resplit'");
+  }
+}
+
+TEST_F(LearningCurves, APublishedFigureStandsBesideAllTheRowsOrIsRefused) {
+  const std::string figures = "{ toy = { accuracy = '1.5' } }\n";
+  for (const std::string& published :
+       {"published = " + figures, "[[published]]\nname = 'big'\nsource = 'a paper'\nfigures = " + figures}) {
+    write_suite("", "train_share = [0.5]\n" + built_in("centroid") + published);
+    const Output refused = run();
+    EXPECT_NE(refused.status, 0);
+    EXPECT_HAS(refused.err, "add 1 to its 'train_share'");
+    write_suite("", "train_share = [0.5, 1]\n" + built_in("centroid") + published);
+    ASSERT_EQ(run().status, 0);
+    EXPECT_EQ(folder.output_of("grep -F '(1.5)' out/published.md | grep -o '[0-9]*% of'"), "100% of\n");
   }
 }
 
