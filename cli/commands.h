@@ -10,6 +10,7 @@ void declare_predict(Command& root);
 void declare_test(Command& root);
 void declare_explain(Command& root);
 void declare_update(Command& root);
+void declare_calibrate(Command& root);
 void declare_convert(Command& root);
 void declare_features(Command& root);
 void declare_bound(Command& root);

@@ -15,11 +15,25 @@ struct Arguments {
   ModelInput input;
   uint64_t top_k = 3;
   uint64_t words = 5;
+  uint64_t rows = 3;
   bool json = false;
 };
 
-std::string explain_row(const Classifier& classifier, const Arguments& arguments, const InputRecord& record, Row row,
-                        std::span<const Scored> answers) {
+void add_nearest_rows(const Classifier& classifier, std::span<const NearRow> rows, std::string& text, Json& json) {
+  json["nearest_rows"] = Json::array();
+  if (!rows.empty()) text += "  nearest training rows, by cosine:\n";
+  for (const NearRow& near : rows) {
+    const std::string_view label = classifier.label_of(near.label);
+    json["nearest_rows"].push_back({{"label", label}, {"cosine", near.cosine}, {"text", near.text}});
+    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, tsv_cell(label),
+                        near.text.empty() ? "" : "  " + excerpt(near.text));
+  }
+}
+
+std::string explain_row(const Classifier& classifier, const Arguments& arguments, const InputRecord& record,
+                        const Document& document, std::span<const Scored> answers, Explainer& explainer) {
+  const Row row = document.terms;
+  explainer.set_row(row, record.body);
   std::string text = fmt::format(
       "{}: {}\n", record.id.empty() ? fmt::format("line {}", record.line) : tsv_cell(record.id), excerpt(record.body));
   Json json = {{"line", record.line}, {"classes", Json::array()}};
@@ -29,13 +43,14 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
     Json& entry = json["classes"].emplace_back(json_of_guess(guess_of(classifier, answer)));
     entry["words"] = Json::array();
     std::vector<std::string> words;
-    for (const Reason& reason : reasons_for(classifier, row, answer.label, arguments.words)) {
+    for (const Reason& reason : explainer.reasons_for(answer.label, arguments.words)) {
       entry["words"].push_back({{"word", reason.term}, {"share", reason.share}});
       words.push_back(fmt::format("{} {:.0f}%", reason.term, 100 * reason.share));
     }
     text += fmt::format("  {:6.3f}  {}  <- {}\n", answer.score, tsv_cell(classifier.label_of(answer.label)),
                         words.empty() ? "no word" : join(words, ", "));
   }
+  add_nearest_rows(classifier, classifier.model->nearest_rows(document, arguments.rows), text, json);
   return arguments.json ? json_text(json, -1) : text;
 }
 
@@ -43,9 +58,10 @@ void explain(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
   const auto explain_block = [&](const RecordBlock& block, const Batch& batch) {
     const Predictions predictions = classifier.predict_batch(batch, arguments.top_k);
+    Explainer explainer(classifier);
     std::string output;
     for (size_t row = 0; row < batch.size(); ++row)
-      output += explain_row(classifier, arguments, block.records[row], batch.terms[row], predictions[row]);
+      output += explain_row(classifier, arguments, block.records[row], batch[row], predictions[row], explainer);
     return [output = std::move(output)] { print(output); };
   };
   classifier.read_batches(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), explain_block);
@@ -55,11 +71,13 @@ void explain(const Arguments& arguments) {
 
 void declare_explain(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  Command command = root.subcommand("explain", "Show each row's leading classes and the words that speak for each",
-                                    "echo 'green leaf tea' | dyad explain model.dyad");
+  Command command = root.subcommand(
+      "explain", "Show each row's leading classes, the words that speak for each, and the nearest training rows",
+      "echo 'green leaf tea' | dyad explain model.dyad");
   arguments->input.declare(command, Purpose::predict);
   command.number("--top-k", arguments->top_k, 1, no_id, "classes for each row (default: 3)")
       .number("--words", arguments->words, 1, no_id, "words for each class (default: 5)")
+      .number("--rows", arguments->rows, 0, no_id, "nearest training rows for each row (default: 3)")
       .flag("--json", arguments->json, "one JSON object for each row")
       .action([arguments] { explain(*arguments); });
 }

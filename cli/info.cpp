@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/strings.h"
-#include "core/model/classifier.h"
+#include "core/model/trust.h"
 #include "experiments/json.h"
 
 namespace dyad::cli {
@@ -27,6 +27,14 @@ Json describe(const Classifier& classifier) {
                {"options", json_of(classifier.options)},
                {"term_options", json_of(classifier.schema.terms)}};
   for (const auto& [name, fact] : classifier.model->facts()) info[name] = json_of(fact);
+  if (!classifier.seen.empty()) {
+    info["distinct_texts"] = classifier.seen.text_count();
+    info["disputed_texts"] = classifier.seen.disputed_count();
+  }
+  if (classifier.confidence()) {
+    info["calibrated"] = why_uncalibrated(classifier).empty();
+    info["checked_rows"] = classifier.calibration.checked.size();
+  }
   return info;
 }
 
@@ -44,7 +52,9 @@ std::string for_people(const Json& value) {
 }
 
 void info(const Arguments& arguments) {
-  const Json described = describe(Classifier::load(arguments.model, all_methods()));
+  const Classifier classifier = Classifier::load(arguments.model, all_methods());
+  if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);
+  const Json described = describe(classifier);
   if (arguments.json) return print(json_text(described));
   for (const auto& item : described.items()) print(fmt::format("{:<21} {}\n", item.key(), for_people(item.value())));
 }

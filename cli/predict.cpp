@@ -51,7 +51,7 @@ void declare_predict(Command& root) {
   command.number("--top-k", arguments->top_k, 1, no_id, "answers for each row (default: 1)")
       .fraction("--min-probability", arguments->min_probability, "leave the label empty below this probability")
       .fraction("--precision", arguments->precision,
-                "the same, at the threshold that gave this precision on held-out rows")
+                "the same, at the threshold that can promise this precision on held-out or checked rows")
       .flag("--json", arguments->json, "one JSON object for each row")
       .flag("--csv", arguments->csv, "CSV with a header, each row's status, its guesses and its text")
       .action([arguments] { predict(*arguments); });

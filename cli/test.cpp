@@ -34,20 +34,30 @@ Json summary_of(const Classifier& classifier, const TestRun& run) {
                   {"rows_without_terms", run.rows_without_terms}};
   if (!run.confidence.empty()) summary["calibration_error"] = calibration_error(run.confidence);
   if (run.ranking_loss) summary["ranking_loss"] = *run.ranking_loss;
+  if (classifier.seen.empty()) return summary;
+  for (const bool is_seen : {true, false}) {
+    const std::vector<Confidence> answers = confidence_where(run, is_seen);
+    const std::string prefix = is_seen ? "seen_" : "unseen_";
+    summary[prefix + "rows"] = answers.size();
+    summary[prefix + "accuracy"] = answers.empty() ? Json() : Json(accuracy_of(answers));
+  }
   return summary;
 }
 
 /// What each way of abstaining would give on these rows.
 Json coverage_of(const Classifier& classifier, const TestRun& run) {
   Json rows = Json::array();
-  const auto held_out = classifier.model->held_out_confidence();
+  const auto held_out = classifier.confidence();
   if (!held_out) return rows;
+  const std::vector<Confidence> unseen = confidence_where(run, false);
   const auto add = [&](const std::string& option, double threshold) {
-    const Coverage point = coverage_at(run.confidence, threshold);
-    rows.push_back({{"option", option},
-                    {"threshold", threshold},
-                    {"coverage", point.coverage},
-                    {"precision", point.coverage > 0 ? Json(point.precision) : Json()}});
+    Json& row = rows.emplace_back(Json{{"option", option}, {"threshold", threshold}});
+    const auto describe = [&](const std::string& prefix, const Coverage& point) {
+      row[prefix + "coverage"] = point.coverage;
+      row[prefix + "precision"] = point.coverage > 0 ? Json(point.precision) : Json();
+    };
+    describe("", coverage_at(run.confidence, threshold));
+    if (!classifier.seen.empty()) describe("unseen_", coverage_at(unseen, threshold));
   };
   for (const double least : {0.3, 0.5, 0.7, 0.9}) add(fmt::format("--min-probability {}", least), least);
   for (const double precision : {0.8, 0.9, 0.95, 0.99}) {
@@ -84,6 +94,20 @@ std::string shown(const Json& value) {
   return value.is_number_float() ? fmt::format("{:.2f}%", 100 * value.get<double>()) : value.dump();
 }
 
+/// The columns for unseen texts are shown only where they differ from the others.
+void print_coverage(const Json& coverage, bool with_unseen) {
+  if (coverage.empty()) return;
+  std::vector<std::string> columns = {"coverage", "precision"};
+  if (with_unseen) columns.insert(columns.end(), {"unseen_coverage", "unseen_precision"});
+  std::string table = fmt::format("\n{:<21}", "with predict");
+  for (const std::string& column : columns) table += "  " + column;
+  for (const Json& row : coverage) {
+    table += fmt::format("\n{:<21}", row.value("option", ""));
+    for (const std::string& column : columns) table += fmt::format("  {:>{}}", shown(row[column]), column.size());
+  }
+  print(table + "\n");
+}
+
 void test(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
   std::optional<AtomicFile> per_class;
@@ -102,9 +126,7 @@ void test(const Arguments& arguments) {
     return print(json_text(summary));
   }
   for (const auto& item : summary.items()) print(fmt::format("{:<22}{:>9}\n", item.key(), shown(item.value())));
-  if (!coverage.empty()) print(fmt::format("\n{:<22}{:>9}{:>11}\n", "with predict", "coverage", "precision"));
-  for (const Json& row : coverage)
-    print(fmt::format("{:<22}{:>9}{:>11}\n", row.value("option", ""), shown(row["coverage"]), shown(row["precision"])));
+  print_coverage(coverage, summary.value("seen_rows", 0) > 0);
   if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");
   for (const Json& row : confusions)
     print(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), tsv_cell(row.value("truth", "")),

@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
-#include "core/model/classifier.h"
+#include "core/model/trust.h"
 
 namespace dyad::cli {
 namespace {
@@ -48,8 +48,11 @@ void train(const Arguments& arguments) {
                             .why_not_negative = why_counts_only(method),
                             .keeps_text = method.reads_text};
   const LabelledBatch rows = read_labelled_batch(request, terms, console());
-  Classifier::train_batch(method, rows, options, arguments.seed, console()).save(file);
+  const Classifier classifier = Classifier::train_batch(method, rows, options, arguments.seed, console());
+  classifier.save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
+  if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);
+  if (const std::string summary = summary_of_confidence(classifier); !summary.empty()) tell(summary);
 }
 
 }  // namespace

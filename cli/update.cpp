@@ -33,7 +33,7 @@ void update_model(const Arguments& arguments) {
         old.request_for(arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::train),
         old.schema.terms, console());
   }
-  const Classifier updated = update_batch(old, added, arguments.removed);
+  const Classifier updated = update_batch(old, added, arguments.removed, console());
   updated.save(file);
   tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
                    count_of(updated.class_count(), "class", "classes"), old.class_count()));

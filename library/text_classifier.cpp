@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/input/encoding.h"
 #include "core/model/answerer.h"
+#include "core/model/trust.h"
 #include "core/model/update.h"
 #include "dyad/dyad.h"
 
@@ -64,6 +65,13 @@ void TextClassifier::update(const Strings& texts, const Strings& labels, const S
   with_threads(threads_, [&] {
     state_ = std::make_shared<State>(
         State{update_from_memory(*state_, checked(texts, "text"), checked(labels, "label"), removed)});
+  });
+}
+
+void TextClassifier::calibrate(const Strings& texts, const Strings& labels) {
+  with_threads(threads_, [&] {
+    state_ = std::make_shared<State>(
+        State{calibrate_from_memory(*state_, checked(texts, "text"), checked(labels, "label"))});
   });
 }
 

@@ -13,6 +13,7 @@
 #include "core/base/error.h"
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
+#include "core/model/trust.h"
 #include "core/model/update.h"
 #include "python/interruptible.h"
 
@@ -26,6 +27,8 @@ template <class T>
 using Input = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Csr = std::tuple<Input<uint64_t>, Input<uint32_t>, Input<float>>;
 using Strings = std::vector<std::string_view>;
+/// Empty if every row counts once.
+using Weights = std::vector<float>;
 using Rows = std::variant<Csr, Strings>;
 
 /// It borrows from the call's arguments, which outlive it.
@@ -46,24 +49,32 @@ nb::object matrix_of(std::vector<T> values, size_t rows, size_t columns) {
   return nb::ndarray<nb::numpy, T>(owned->data(), {rows, columns}, owner).cast();
 }
 
-Classifier train(const std::string& name, const Rows& rows, const Strings& labels, const Settings& settings,
-                 uint64_t seed, size_t threads) {
+Classifier train(const std::string& name, const Rows& rows, const Strings& labels, const Weights& weights,
+                 const Settings& settings, uint64_t seed, size_t threads) {
   const Method& method = find_method(all_methods(), name);
   const TrainingOptions options(method, settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    const LabelledBatch batch = labelled_batch_of(borrow(rows), labels, options.terms, method.reads_text, observer);
+    LabelledBatch batch = labelled_batch_of(borrow(rows), labels, options.terms, method.reads_text, observer);
+    batch.batch.weights = Weights(weights);
     trained = Classifier::train_batch(method, batch, options.of_method, seed, observer);
   });
   return trained;
 }
 
-Classifier updated(const Classifier& old, const Rows& rows, const Strings& labels,
+Classifier updated(const Classifier& old, const Rows& rows, const Strings& labels, const Weights& weights,
                    const std::vector<std::string>& removed, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer);
+    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer, weights);
   });
+  return changed;
+}
+
+Classifier calibrated(const Classifier& old, const Rows& rows, const Strings& labels, size_t threads) {
+  Classifier changed;
+  run_interruptibly(
+      threads, [&](const Observer& observer) { changed = calibrate_from_memory(old, borrow(rows), labels, observer); });
   return changed;
 }
 
@@ -112,16 +123,31 @@ std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size
 auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size_t words, size_t threads) {
   using Words = std::vector<std::pair<std::string, double>>;
   const MemoryRows rows = borrow(given);
+  const auto* texts = std::get_if<Strings>(&given);
   std::vector<std::vector<std::tuple<uint32_t, float, Words>>> table(size_of(rows));
   for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
     const Predictions found = classifier.predict_batch(batch, top_k);
+    Explainer explainer(classifier);
     for (size_t row = 0; row < batch.size(); ++row) {
+      explainer.set_row(batch.terms[row], texts == nullptr ? "" : (*texts)[first + row]);
       for (const Scored& guess : found[row].first(batch.terms[row].empty() ? 0 : found.width())) {
         Words spoken;
-        for (const Reason& reason : reasons_for(classifier, batch.terms[row], guess.label, words))
+        for (const Reason& reason : explainer.reasons_for(guess.label, words))
           spoken.emplace_back(reason.term, reason.share);
         table[first + row].emplace_back(guess.label, guess.score, spoken);
       }
+    }
+  });
+  return table;
+}
+
+auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, size_t threads) {
+  const MemoryRows rows = borrow(given);
+  std::vector<std::vector<std::tuple<uint32_t, float, std::string_view>>> table(size_of(rows));
+  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+    for (size_t row = 0; row < batch.size(); ++row) {
+      for (const NearRow& near : classifier.model->nearest_rows(batch[row], most))
+        table[first + row].emplace_back(near.label, near.cosine, near.text);
     }
   });
   return table;
@@ -174,11 +200,14 @@ NB_MODULE(_core, module) {
       .def("predict", predict)
       .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("explain", explain)
+      .def("nearest_rows", nearest_rows)
       .def("updated", updated)
+      .def("calibrated", calibrated)
       .def("save", save, without_gil)
       .def_ro("seed", &Classifier::seed)
       .def_ro("annotation", &Classifier::annotation)
       .def_prop_ro("method", [](const Classifier& self) { return self.method->name; })
+      .def_prop_ro("why_uncalibrated", why_uncalibrated)
       .def_prop_ro("options", options_of)
       .def_prop_ro("labels", [](const Classifier& self) { return self.schema.labels.to_vector(); })
       .def_prop_ro("class_sizes", [](const Classifier& self) { return self.class_sizes.to_vector(); });

@@ -17,6 +17,11 @@ Vocabulary::Vocabulary(std::vector<uint64_t> keys, StringTable names)
   slots_ = std::move(slots);
 }
 
+uint32_t Vocabulary::first_of(TermKind kind) const {
+  if (!is_text()) return size();
+  return static_cast<uint32_t>(std::ranges::lower_bound(keys_, term_key(kind, 0)) - keys_.begin());
+}
+
 std::string Vocabulary::name(uint32_t column) const {
   return is_text() ? std::string(names_[column]) : std::to_string(keys_[column]);
 }

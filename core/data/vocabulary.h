@@ -34,12 +34,17 @@ class Vocabulary {
   uint32_t size() const { return static_cast<uint32_t>(keys_.size()); }
   const Array<uint64_t>& keys() const { return keys_; }
   bool is_text() const { return names_.size() > 0; }
+  /// The words have the first columns, and the n-grams the last. Every feature of a vector file counts as a word.
+  uint32_t word_count() const { return first_of(TermKind::pair); }
+  uint32_t first_gram() const { return first_of(TermKind::gram); }
   std::string name(uint32_t column) const;
 
   void save(ModelWriter& writer) const;
   static Vocabulary load(const ModelReader& reader);
 
  private:
+  uint32_t first_of(TermKind kind) const;
+
   Array<uint64_t> keys_;
   Array<uint32_t> slots_;  // a hash table of columns, stored so that loading builds nothing
   StringTable names_;

@@ -17,6 +17,8 @@ double sum_ranking_losses(Classifier classifier, const Batch& rows, const std::v
   return sum;
 }
 
+Confidence confidence_of(const Outcome& outcome) { return {outcome.answer.score, outcome.rank == 0 ? 1U : 0U}; }
+
 void summarise(const Classifier& classifier, TestRun& run) {
   const bool scores_all = classifier.candidate_count() == classifier.class_count();
   for (const Outcome& outcome : run.outcomes) {
@@ -25,8 +27,7 @@ void summarise(const Classifier& classifier, TestRun& run) {
     run.tally.add(outcome.truth, outcome.answer.label);
     run.untrained_class_rows += trained ? 0 : 1;
     run.rows_without_terms += answered ? 0 : 1;
-    if (classifier.model->held_out_confidence())
-      run.confidence.push_back({outcome.answer.score, outcome.rank == 0 ? 1U : 0U});
+    if (classifier.confidence()) run.confidence.push_back(confidence_of(outcome));
     run.top_5_accuracy += outcome.rank < 5 ? 1 : 0;
     run.candidate_recall += (scores_all ? trained && answered : outcome.rank < classifier.candidate_count()) ? 1 : 0;
   }
@@ -53,7 +54,8 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
     for (size_t row = 0; row < rows.size(); ++row) {
       const uint32_t truth = classifier.schema.labels.find(block.records[row].label);
       const Scored answer = predictions[row][0];
-      outcomes.push_back({truth, answer, truth == no_id ? no_id : rank_of(truth, predictions[row])});
+      const uint32_t rank = truth == no_id ? no_id : rank_of(truth, predictions[row]);
+      outcomes.push_back({truth, answer, rank, classifier.has_seen(rows[row])});
     }
     const double loss = with_ranking_loss ? sum_ranking_losses(classifier, rows, outcomes) : 0;
     return [&, outcomes, loss] {
@@ -69,6 +71,15 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   });
   summarise(classifier, run);
   return run;
+}
+
+std::vector<Confidence> confidence_where(const TestRun& run, bool is_seen) {
+  std::vector<Confidence> answers;
+  for (const Outcome& outcome : run.outcomes) {
+    if (outcome.is_seen == is_seen) answers.push_back(confidence_of(outcome));
+  }
+  sort_by_confidence(answers);
+  return answers;
 }
 
 std::vector<Confusion> commonest_confusions(const TestRun& run, size_t most) {

@@ -14,6 +14,8 @@ struct Outcome {
   Scored answer;
   /// The place of the true class among the answers looked at, or no_id.
   uint32_t rank;
+  /// The classifier remembers the text from its training.
+  bool is_seen = false;
 };
 
 /// A classifier's answers to a file of labelled rows.
@@ -35,6 +37,9 @@ struct TestRun {
 /// The ranking loss needs every class scored for every row, which is slow, so it is measured only on request.
 TestRun run_test(const Classifier& classifier, const std::string& path, const Options& layout, bool with_ranking_loss,
                  const Observer& observer = {});
+
+/// The answers to the texts that the classifier has seen, or to the others; most probable first.
+std::vector<Confidence> confidence_where(const TestRun& run, bool is_seen);
 
 struct Confusion {
   uint32_t truth;

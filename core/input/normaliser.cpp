@@ -4,6 +4,9 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/error.h"
 #include "core/base/strings.h"
 
@@ -11,6 +14,10 @@ namespace dyad {
 namespace {
 
 constexpr UChar32 last_ascii = 0x7f;
+
+/// Letters that Unicode does not take apart, and what people type for them on a keyboard that lacks them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> plain_letters = {
+    {{"ł", "l"}, {"ø", "o"}, {"đ", "d"}, {"ı", "i"}, {"œ", "oe"}, {"æ", "ae"}}};
 
 icu::UnicodeString from_utf8(std::string_view text) {
   return icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
@@ -42,6 +49,23 @@ std::string normalised(std::string_view text, Normalisation form) {
   }
   std::string result;
   return kept.toUTF8String(result);
+}
+
+std::string without_accents(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte <= last_ascii; })) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* decomposer = icu::Normalizer2::getNFDInstance(status);
+  const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(status);
+  if (U_FAILURE(status)) fail("ICU cannot normalise the text: {}", u_errorName(status));
+  const icu::UnicodeString all = decomposer->normalize(from_utf8(text), status);
+  icu::UnicodeString kept;
+  for (int32_t at = 0; at < all.length(); ++at) {
+    if (ublock_getCode(all[at]) != UBLOCK_COMBINING_DIACRITICAL_MARKS) kept.append(all[at]);
+  }
+  std::string result;
+  composer->normalize(kept, status).toUTF8String(result);
+  for (const auto& [letter, plain] : plain_letters) result = replace_all(result, letter, plain);
+  return result;
 }
 
 std::string letter_runs(std::string_view text) {

@@ -35,6 +35,7 @@ std::vector<OptionSpec> term_option_specs() {
       OptionSpec::choice("normalise", {"fold", "lower", "ascii"},
                          "fold case and compatibility forms; only lower the case; or lower it, take off the accents "
                          "and drop all that is not ASCII"),
+      OptionSpec::choice("accents", {"keep", "drop"}, "drop takes the accents off the letters of words and n-grams"),
       OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
   };
 }

@@ -11,6 +11,7 @@ namespace dyad {
 
 Tokeniser::Tokeniser(const Options& terms)
     : drops_stop_words_(terms.text("stop_words") == "english"),
+      drops_accents_(terms.text("accents") == "drop"),
       pair_words_(terms.integer("word_pairs")),
       gram_words_(terms.integer("gram_words")),
       gram_length_(terms.integer("gram_length")),
@@ -45,7 +46,10 @@ uint32_t Tokeniser::look_up(std::string_view spelling) {
     if (stemmed == nullptr) throw std::bad_alloc();
     stem = {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer_.get()))};
   }
-  words_.push_back({hash_bytes(stem), std::string(stem), drops_stop_words_ && is_english_stop_word(spelling)});
+  // Stemmers need the accents, so they go afterwards.
+  const std::string term = plain(stem);
+  const std::string marked = gram_words_ > 0 ? fmt::format("<{}>", plain(spelling)) : "";
+  words_.push_back({hash_bytes(term), term, marked, drops_stop_words_ && is_english_stop_word(spelling)});
   return number;
 }
 
@@ -60,41 +64,38 @@ void Tokeniser::add_pair(const Word& first, const Word& second) {
   add(TermKind::pair, mix_bits(mix_bits(first.hash) + second.hash), {first.stem, " ", second.stem});
 }
 
-void Tokeniser::add_word_grams(std::string_view spelling) {
-  // A longer word is an address or a formula, whose n-grams would swamp the row.
-  constexpr size_t most_grams = 32;
-  marked_.assign(1, '<').append(spelling).push_back('>');
-  add_grams(most_grams);
+std::string Tokeniser::plain(std::string_view text) const {
+  return drops_accents_ ? without_accents(text) : std::string(text);
 }
 
-void Tokeniser::add_grams(size_t most) {
+void Tokeniser::add_grams(const std::string& text, size_t most) {
   letter_starts_.clear();
-  for (size_t at = 0; at <= marked_.size(); ++at) {
-    if ((marked_[at] & 0xC0) != 0x80) letter_starts_.push_back(at);
+  for (size_t at = 0; at <= text.size(); ++at) {
+    if ((text[at] & 0xC0) != 0x80) letter_starts_.push_back(at);
   }
-  const char* text = marked_.data();
   const size_t* starts = letter_starts_.data();
   const size_t letters = letter_starts_.size() - 1;
   for (size_t length = shortest_gram_; length <= std::min(gram_length_, letters); ++length) {
     const size_t count = std::min(letters - length + 1, most);
     for (size_t first = 0; first < count; ++first) {
-      const std::string_view gram(text + starts[first], text + starts[first + length]);
+      const std::string_view gram(text.data() + starts[first], text.data() + starts[first + length]);
       add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
     }
   }
 }
 
 void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names) {
-  static const Word start{1, "^", false};
-  static const Word end{2, "$", false};
+  static const Word start{1, "^", "", false};
+  static const Word end{2, "$", "", false};
   entries_ = &entries;
   names_ = names;
   if (kind_of_words_ == Words::none) {
     // With at most 16 lengths, this keeps a row within the limit on its terms.
     constexpr size_t most_grams = 50'000;
-    marked_ = normalised(text, normalisation_);
-    return add_grams(most_grams);
+    return add_grams(plain(normalised(text, normalisation_)), most_grams);
   }
+  // A longer word is an address or a formula, whose n-grams would swamp the row.
+  constexpr size_t most_word_grams = 32;
   size_t count = 0;
   uint32_t previous = no_id;
   for (std::string_view words = words_of(text); !words.empty();) {
@@ -104,7 +105,7 @@ void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries
     if (word.is_stop_word) continue;
     add(TermKind::word, word.hash, {word.stem});
     if (count < pair_words_) add_pair(count == 0 ? start : words_[previous], word);
-    if (count < gram_words_) add_word_grams(spelling);
+    if (count < gram_words_) add_grams(word.marked, most_word_grams);
     previous = number;
     ++count;
   }

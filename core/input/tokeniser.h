@@ -26,25 +26,30 @@ class Tokeniser {
   /// Appends an entry for each occurrence of a term, and its spelling to `names` unless that is null.
   void add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names);
 
+  /// The words before stemming, each followed by a NUL. Valid until the next call of either function.
+  std::string_view words_of(std::string_view text);
+
  private:
   struct Word {
     uint64_t hash;
     std::string stem;
+    /// Between the marks of its ends, for its n-grams.
+    std::string marked;
     bool is_stop_word;
   };
 
   /// The values of the option `words`.
   enum class Words { unicode, runs, none };
 
-  std::string_view words_of(std::string_view text);
   uint32_t look_up(std::string_view spelling);
   void add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling);
   void add_pair(const Word& first, const Word& second);
-  void add_word_grams(std::string_view spelling);
-  /// Those of `marked_`, up to so many of each length.
-  void add_grams(size_t most);
+  /// Up to so many of each length.
+  void add_grams(const std::string& text, size_t most);
+  std::string plain(std::string_view text) const;
 
   bool drops_stop_words_;
+  bool drops_accents_;
   size_t pair_words_;
   size_t gram_words_;
   size_t gram_length_;
@@ -57,7 +62,6 @@ class Tokeniser {
   KeyNumbering seen_;
   std::vector<Word> words_;
   std::string runs_;
-  std::string marked_;
   std::vector<size_t> letter_starts_;
   std::vector<TermEntry>* entries_ = nullptr;
   std::string* names_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/model/trust.h"
 
 namespace dyad {
 namespace {
@@ -15,19 +16,23 @@ void require_fraction(std::string_view name, std::optional<double> value) {
 double threshold_of(const Classifier& classifier, const AnswerOptions& options, const Observer& observer) {
   require_fraction("min_probability", options.min_probability);
   require_fraction("precision", options.precision);
+  if (const std::string why = why_uncalibrated(classifier); !why.empty()) observer.warn(why);
   if (!options.min_probability && !options.precision) return -INFINITY;
-  const auto held_out = classifier.model->held_out_confidence();
-  if (!held_out) fail("the scores of method '{}' are no probabilities; use the method dyad", classifier.method->name);
+  const std::span<const Confidence> answers = require_confidence(classifier);
   const double least = options.min_probability.value_or(0);
   if (!options.precision) return least;
-  const std::optional<double> threshold = threshold_for(*held_out, *options.precision);
+  const std::string_view source = source_of_confidence(classifier);
+  const std::optional<double> threshold = threshold_for(answers, *options.precision);
   if (!threshold) {
-    fail("no threshold reaches a precision of {} on the model's {}; ask for less, or train on more rows",
-         *options.precision, count_of(held_out->size(), "held-out row"));
+    fail(
+        "no threshold reaches a precision of {} beyond doubt on the model's {}; ask for less, train on more rows, or "
+        "check a "
+        "few hundred more rows and run 'dyad calibrate' on them",
+        *options.precision, count_of(answers.size(), source));
   }
   const double chosen = std::max(*threshold, least);
-  observer.note(fmt::format("answering from a probability of {:.3f}, which covers {:.1f}% of the held-out rows", chosen,
-                            100 * coverage_at(*held_out, chosen).coverage));
+  observer.note(fmt::format("answering from a probability of {:.3f}, which covers {:.1f}% of the {}s", chosen,
+                            100 * coverage_at(answers, chosen).coverage, source));
   return chosen;
 }
 

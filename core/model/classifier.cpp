@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/model/merging.h"
 
 namespace dyad {
 namespace {
@@ -30,6 +31,30 @@ void require_counts(const Method& method, const SparseRows& rows) {
   }
 }
 
+Predictions ask_model(const Classifier& classifier, const Batch& batch, size_t width) {
+  Predictions predictions(batch.size(), width);
+  classifier.model->predict_batch(batch, classifier.options, predictions);
+  return predictions;
+}
+
+/// The model is asked for all its candidates, so that what it says of a text's labels does not depend on `top_k`.
+void answer_seen(const Classifier& classifier, const Batch& batch, std::span<const uint32_t> rows,
+                 std::span<const std::span<const Vote>> votes, Predictions& predictions) {
+  const size_t candidates = classifier.candidate_count();
+  const Predictions ranked = ask_model(classifier, batch.select(rows), std::max(candidates, predictions.width()));
+  parallel_for(rows.size(), rows_a_task, [&](size_t index) {
+    const std::span<const Vote> own = votes[rows[index]];
+    std::vector<Scored> ranking(ranked[index].begin(), ranked[index].end());
+    const auto has_votes = [&](const Scored& answer) {
+      return std::ranges::count(own, answer.label, &Vote::label) > 0;
+    };
+    ranking.erase(std::remove_if(ranking.begin() + static_cast<ptrdiff_t>(candidates), ranking.end(), has_votes),
+                  ranking.end());
+    classifier.seen.overrule(own, ranking);
+    std::copy_n(ranking.begin(), predictions.width(), predictions[rows[index]].begin());
+  });
+}
+
 }  // namespace
 
 const Method& find_method(std::span<const Method> methods, std::string_view name) {
@@ -48,7 +73,8 @@ std::string why_counts_only(const Method& method) {
 
 void require_usable(const Method& method, const Batch& batch) {
   batch.validate();
-  if (!batch.weights.empty() && !method.weighs_rows) fail("method '{}' takes no row weights", method.name);
+  if (!batch.weights.empty() && !method.weighs_rows && !method.merges_repeats)
+    fail("method '{}' takes no row weights", method.name);
 }
 
 TrainingOptions::TrainingOptions(const Method& method, const Settings& settings) {
@@ -62,17 +88,21 @@ TrainingOptions::TrainingOptions(const Method& method, const Settings& settings)
 Classifier Classifier::train_batch(const Method& method, const LabelledBatch& rows, const Options& options,
                                    uint64_t seed, const Observer& observer) {
   require_usable(method, rows.batch);
-  const Dataset data = rows.flattened().data;
+  Dataset data = rows.flattened().data;
   data.validate();
   if (data.term_count() != rows.schema.vocabulary.size()) fail("the data does not fit its vocabulary");
   if (data.rows.ids.empty()) fail("no row has a term, so there is nothing to learn from");
   if (method.needs_counts) require_counts(method, data.rows);
-  return {&method,
-          options,
-          seed,
-          rows.schema,
-          data.class_sizes(),
-          method.train({data, options, seed, observer, rows.batch})};
+  Classifier trained{&method, options, seed, rows.schema, data.class_sizes(), nullptr};
+  Batch batch = rows.batch;
+  if (method.merges_repeats) {
+    MergedRows merged = merge_rows(batch, rows.schema.vocabulary, data.class_count, {}, observer);
+    trained.seen = std::move(merged.seen);
+    batch = std::move(merged.distinct);
+    data = batch.flattened(data.class_count);
+  }
+  trained.model = method.train({data, options, seed, observer, batch, &rows.schema});
+  return trained;
 }
 
 Classifier Classifier::train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
@@ -89,6 +119,8 @@ void Classifier::save(AtomicFile& file) const {
   writer.put_text("annotation", annotation);
   schema.save(writer);
   writer.put_array("class_sizes", class_sizes);
+  seen.save(writer);
+  calibration.save(writer);
   model->save(writer);
   writer.commit();
 }
@@ -107,6 +139,8 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   loaded.annotation = reader.text("annotation");
   loaded.schema = Schema::load(reader);
   loaded.class_sizes = reader.array<uint32_t>("class_sizes", loaded.class_count());
+  loaded.seen = SeenTexts::load(reader, loaded.class_count());
+  loaded.calibration = Calibration::load(reader);
   loaded.model = found->load({reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count()});
   return loaded;
 }
@@ -125,9 +159,28 @@ Predictions Classifier::predict_batch(const Batch& batch, size_t top_k) const {
   if (batch.terms.columns != schema.vocabulary.size()) {
     fail("the rows have {} columns, but the model has {} terms", batch.terms.columns, schema.vocabulary.size());
   }
-  Predictions predictions(batch.size(), std::clamp<size_t>(top_k, 1, class_count()));
-  model->predict_batch(batch, options, predictions);
+  const size_t width = std::clamp<size_t>(top_k, 1, class_count());
+  if (seen.empty() && calibration.checked.empty()) return ask_model(*this, batch, width);
+  std::vector<std::span<const Vote>> votes(batch.size());
+  parallel_for(batch.size(), rows_a_task,
+               [&](size_t row) { votes[row] = seen.votes_for(batch[row], schema.vocabulary); });
+  std::vector<uint32_t> seen_rows;
+  std::vector<uint32_t> new_rows;
+  for (uint32_t row = 0; row < batch.size(); ++row) (votes[row].empty() ? new_rows : seen_rows).push_back(row);
+
+  Predictions predictions(batch.size(), width);
+  answer_seen(*this, batch, seen_rows, votes, predictions);
+  const Predictions ranked = ask_model(*this, seen_rows.empty() ? batch : batch.select(new_rows), width);
+  for (size_t index = 0; index < new_rows.size(); ++index)
+    std::ranges::copy(ranked[index], predictions[new_rows[index]].begin());
+  for (size_t row = 0; row < batch.size(); ++row) {
+    if (predictions[row][0].label != no_id) calibration.apply(predictions[row], !votes[row].empty());
+  }
   return predictions;
+}
+
+std::optional<std::span<const Confidence>> Classifier::confidence() const {
+  return calibration.checked.empty() ? model->held_out_confidence() : calibration.checked.span();
 }
 
 Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { return predict_batch({rows}, top_k); }

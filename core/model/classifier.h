@@ -8,7 +8,9 @@
 #include "core/input/corpus.h"
 #include "core/input/memory_rows.h"
 #include "core/input/term_reader.h"
+#include "core/model/calibration.h"
 #include "core/model/model.h"
+#include "core/model/seen_texts.h"
 
 namespace dyad {
 
@@ -43,6 +45,9 @@ struct Classifier {
   uint32_t format_version = model_format_version;
   /// Stored and given back unread. The Python module keeps the type of the labels here.
   std::string annotation = {};
+  /// Empty unless the method merges repeats.
+  SeenTexts seen = {};
+  Calibration calibration = {};
 
   /// The method must outlive the classifier. Here and below, the function for a batch is the general one, and its twin
   /// serves rows that are only terms.
@@ -59,6 +64,12 @@ struct Classifier {
   /// The best `top_k` classes of each row, or all classes if there are fewer.
   Predictions predict_batch(const Batch& batch, size_t top_k) const;
   Predictions predict(const SparseRows& rows, size_t top_k) const;
+
+  /// Whether the row is one of the training texts that the classifier remembers.
+  bool has_seen(const Document& document) const { return !seen.votes_for(document, schema.vocabulary).empty(); }
+  /// The answers that thresholds are taken from: to the user's checked rows, or else to rows that training held out.
+  /// Absent unless the scores are probabilities.
+  std::optional<std::span<const Confidence>> confidence() const;
 
   /// Reads a file in the model's own terms; see read_blocks for `work`.
   void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,

@@ -5,6 +5,21 @@
 #include <cmath>
 
 namespace dyad {
+namespace {
+
+/// The errors may be so many times those promised: 12.5% at a precision of 0.9.
+constexpr double tolerated_errors = 1.25;
+/// Luck of this many standard deviations is ruled out. Every threshold is tried, so the usual 1.64 is too few.
+constexpr double deviations = 2;
+
+/// The score test, which holds even with no error seen.
+bool can_promise(double precision, double right, double answered) {
+  const double tolerated = std::min(tolerated_errors * (1 - precision), 1.0);
+  const double margin = deviations * std::sqrt(answered * tolerated * (1 - tolerated));
+  return precision < 1 && right >= precision * answered && answered - right + margin <= tolerated * answered;
+}
+
+}  // namespace
 
 void sort_by_confidence(std::span<Confidence> answers) {
   std::stable_sort(answers.begin(), answers.end(),
@@ -23,13 +38,23 @@ Coverage coverage_at(std::span<const Confidence> answers, double threshold) {
                    : Coverage{threshold, kept / static_cast<double>(answers.size()), right / kept};
 }
 
+size_t right_count(std::span<const Confidence> answers) {
+  return std::ranges::count_if(answers, [](const Confidence& answer) { return answer.is_right != 0; });
+}
+
+double accuracy_of(std::span<const Confidence> answers, size_t hopeless) {
+  return static_cast<double>(right_count(answers)) /
+         static_cast<double>(std::max<size_t>(answers.size() - hopeless, 1));
+}
+
 std::optional<double> threshold_for(std::span<const Confidence> answers, double precision) {
   std::optional<double> threshold;
   double right = 0;
-  for (size_t kept = 1; kept <= answers.size(); ++kept) {
+  for (size_t kept = 1; kept <= answers.size() && answers[kept - 1].probability >= precision / 2; ++kept) {
     right += answers[kept - 1].is_right;
     const bool ends_a_tie = kept == answers.size() || answers[kept].probability < answers[kept - 1].probability;
-    if (ends_a_tie && right >= precision * static_cast<double>(kept + 1)) threshold = answers[kept - 1].probability;
+    if (ends_a_tie && can_promise(precision, right, static_cast<double>(kept)))
+      threshold = answers[kept - 1].probability;
   }
   return threshold;
 }

@@ -25,8 +25,13 @@ struct Coverage {
 
 Coverage coverage_at(std::span<const Confidence> answers, double threshold);
 
-/// The lowest threshold whose answers have this precision, if any has. One wrong answer more than was seen is allowed
-/// for, so that a handful of lucky rows promise nothing.
+size_t right_count(std::span<const Confidence> answers);
+/// The share that are right, not counting `hopeless` wrong ones; 0 if there are no others.
+double accuracy_of(std::span<const Confidence> answers, size_t hopeless = 0);
+
+/// The lowest threshold that can promise this precision, if any can. The answers from it on have the precision, and are
+/// so many that the true share of errors is very likely at most a quarter above the promised one. It is never below
+/// half the precision, for sure answers must not carry hopeless ones through.
 std::optional<double> threshold_for(std::span<const Confidence> answers, double precision);
 
 /// The expected calibration error over 15 bins of equal width.

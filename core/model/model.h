@@ -37,6 +37,16 @@ class Predictions {
 using Fact = std::variant<bool, int64_t, double, std::string, std::vector<double>>;
 using Facts = std::vector<std::pair<std::string, Fact>>;
 
+struct Schema;
+
+/// A training row that is like a document.
+struct NearRow {
+  uint32_t label;
+  float cosine;
+  /// Its beginning; empty if it was given without text. Valid as long as the model.
+  std::string_view text;
+};
+
 struct UpdateJob {
   /// The new rows, numbered as the new model will be. Classes without a new row are counted too.
   const Dataset& added;
@@ -47,6 +57,8 @@ struct UpdateJob {
   uint64_t seed;
   /// What `added` was flattened from.
   Batch batch = Batch::of(added);
+  /// That of the new model. Without one, every column counts as a word.
+  const Schema* schema = nullptr;
 
   /// `fresh`, which has an item for each new column or class, with those of `old` for the ones that are kept.
   template <class Item>
@@ -74,7 +86,7 @@ class Model;
 /// The side of a model that can take new rows and classes.
 class Updater {
  public:
-  /// Which terms occur in these classes.
+  /// Which terms to keep with these classes: all but those that only the other classes have.
   virtual std::vector<bool> terms_of(const std::vector<bool>& classes) const = 0;
   virtual std::unique_ptr<Model> update(const UpdateJob& job) const = 0;
 
@@ -115,6 +127,12 @@ class Model {
   }
   /// Those of the joint features, in order.
   virtual std::vector<std::string> feature_names() const { return {}; }
+  /// At most so many, nearest first. None if the model keeps no rows.
+  virtual std::vector<NearRow> nearest_rows(const Document& /*document*/, size_t /*most*/) const { return {}; }
+  /// The held-out rows that were their class's only one, and so could not be answered rightly.
+  virtual size_t lone_held_out() const { return 0; }
+  /// What to tell the user if updates have taken the model far from the data that it was trained on; else empty.
+  virtual std::string why_outgrown() const { return {}; }
 };
 
 struct TrainingJob {
@@ -124,6 +142,8 @@ struct TrainingJob {
   const Observer& observer;
   /// What `data` was flattened from.
   Batch batch = Batch::of(data);
+  /// How the batch's texts became its terms. Without one, every column counts as a word.
+  const Schema* schema = nullptr;
 };
 
 struct StoredModel {
@@ -148,6 +168,9 @@ struct Method {
   bool reads_text = false;
   /// Whether it heeds a batch's weights. If not, it is given none.
   bool weighs_rows = false;
+  /// Whether it learns from distinct rows alone, and the classifier answers a training text by the labels that it was
+  /// given; see merging.h. A weight then says how often a row was given. Its scores must be probabilities.
+  bool merges_repeats = false;
 };
 
 /// So many rows make one task in prediction.

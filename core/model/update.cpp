@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/model/merging.h"
 
 namespace dyad {
 namespace {
@@ -70,7 +71,8 @@ void require_updatable(const Classifier& classifier) {
   }
 }
 
-Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed) {
+Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
+                        const Observer& observer) {
   require_updatable(old);
   const Updater& updater = *old.model->updater();
   require_usable(*old.method, added.batch);
@@ -87,10 +89,9 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   Batch batch = added.batch;
   batch.terms = {rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size};
   batch.labels.ids = renumbered(batch.labels.ids, classes.of_added);
-  const Dataset data = batch.flattened(classes.size);
   std::vector<uint32_t> sizes = classes.gather<uint32_t>([&](uint32_t label) { return old.class_sizes[label]; },
                                                          [](uint32_t /*label*/) { return 0; });
-  for (const uint32_t label : data.labels) ++sizes[label];
+  for (const uint32_t label : batch.labels.ids) ++sizes[label];
 
   Classifier updated = old;
   updated.schema.vocabulary = merge_vocabularies(terms, old.schema.vocabulary, added.schema.vocabulary);
@@ -99,7 +100,15 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
                                                        [&](uint32_t label) { return added.schema.labels[label]; }));
   updated.class_sizes = std::move(sizes);
   if (added.schema.classes.size() > 0) updated.schema.classes = added.schema.classes;
-  updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed, batch});
+  if (old.method->merges_repeats) {
+    MergedRows merged =
+        merge_rows(batch, updated.schema.vocabulary, classes.size, old.seen.renumbered(classes.of_old), observer);
+    updated.seen = std::move(merged.seen);
+    batch = std::move(merged.distinct);
+  }
+  const Dataset data = batch.flattened(classes.size);
+  updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed, batch, &updated.schema});
+  if (const std::string why = updated.model->why_outgrown(); !why.empty()) observer.warn(why);
   return updated;
 }
 
@@ -108,10 +117,12 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
 }
 
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
-                              const std::vector<std::string>& removed, const Observer& observer) {
-  if (labels.empty() && size_of(rows) == 0) return update_batch(old, {}, removed);
-  return update_batch(old, labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer),
-                      removed);
+                              const std::vector<std::string>& removed, const Observer& observer,
+                              std::vector<float> weights) {
+  if (labels.empty() && size_of(rows) == 0) return update_batch(old, {}, removed, observer);
+  LabelledBatch added = labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer);
+  added.batch.weights = std::move(weights);
+  return update_batch(old, added, removed, observer);
 }
 
 }  // namespace dyad

@@ -13,11 +13,13 @@ void require_updatable(const Classifier& classifier);
 /// A classifier without the `removed` classes and with the rows, classes and terms of `added`, which may be empty.
 /// A class that is both removed and in `added` starts afresh. It needs none of the old training rows.
 /// A class table in `added` replaces the old one.
-Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed);
+Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
+                        const Observer& observer = {});
 Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed);
 
-/// The same for rows in memory, with one label each.
+/// The same for rows in memory, with one label each, and one weight each or none.
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
-                              const std::vector<std::string>& removed, const Observer& observer = {});
+                              const std::vector<std::string>& removed, const Observer& observer = {},
+                              std::vector<float> weights = {});
 
 }  // namespace dyad

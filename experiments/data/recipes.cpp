@@ -26,10 +26,8 @@ std::map<std::string, std::string> make_parts(const DatasetSpec& dataset, const 
   constexpr std::string_view emboss =
       "Debian's emboss-data (450 MB): run 'apt-get install emboss-data', or set EMBOSS_DATA";
   const std::string& recipe = dataset.recipe;
-  if (recipe == "wordnet" || recipe == "wordnet-small") {
-    return make_wordnet(from_package(wordnet_folder() / "data.noun", dataset, wordnet).parent_path(),
-                        recipe == "wordnet-small");
-  }
+  if (recipe.starts_with("wordnet"))
+    return make_wordnet(from_package(wordnet_folder() / "data.noun", dataset, wordnet).parent_path(), recipe);
   if (recipe == "ncbi-names") {
     const fs::path names = from_package(emboss_folder() / "TAXONOMY/names.dmp", dataset, emboss);
     return split_synonyms(read_ncbi_names(names.parent_path()));

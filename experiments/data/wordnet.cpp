@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 #include "core/base/error.h"
@@ -14,7 +15,7 @@ namespace dyad {
 namespace {
 
 struct Synset {
-  std::string first_word;
+  std::vector<std::string> words;
   std::string text;
   std::string parent;
   size_t children = 0;
@@ -35,7 +36,7 @@ Synset parse_synset(std::string_view line) {
     word = take_token(fields);
     take_token(fields);
   }
-  Synset synset{words[0], collapse_blanks(fmt::format("{}: {}", replace_all(join(words, ", "), "_", " "), line)), {}};
+  Synset synset{words, collapse_blanks(fmt::format("{}: {}", replace_all(join(words, ", "), "_", " "), line)), {}};
   for (int left = parse_number<int>(take_token(fields)).value_or(0);
        left > 0 && !fields.empty() && synset.parent.empty(); --left) {
     const std::string_view symbol = take_token(fields);
@@ -51,7 +52,7 @@ void read_synsets(const std::string& path, char part_of_speech, Synsets& synsets
   for_each_line(path, [&](std::string_view line) {
     if (line.starts_with(' ')) return;
     Synset synset = parse_synset(line);
-    if (synset.first_word.empty()) fail("this is no WordNet synset");
+    if (synset.words.empty()) fail("this is no WordNet synset");
     synsets[part_of_speech + std::string(line.substr(0, 8))] = std::move(synset);
   });
 }
@@ -61,17 +62,16 @@ const char* part_for(const std::string& key) {
   return share < 0.2 ? "test" : (share < 0.25 ? "heldout" : "train");
 }
 
-}  // namespace
+/// A sense and its broader concept.
+struct Sense {
+  std::string label;
+  const Synset* synset;
+  const Synset* parent;
+  /// train, heldout or test.
+  const char* part;
+};
 
-std::filesystem::path wordnet_folder() {
-  const char* given = std::getenv("WNSEARCHDIR");
-  return given != nullptr ? given : "/usr/share/wordnet";
-}
-
-std::map<std::string, std::string> make_wordnet(const std::filesystem::path& folder, bool small) {
-  Synsets synsets;
-  read_synsets(folder / "data.noun", 'n', synsets);
-  read_synsets(folder / "data.verb", 'v', synsets);
+std::vector<Sense> senses_of(Synsets& synsets, bool small) {
   std::vector<std::pair<std::string, std::string>> order;
   for (const auto& [key, synset] : synsets) {
     const auto parent = synsets.find(synset.parent);
@@ -81,16 +81,83 @@ std::map<std::string, std::string> make_wordnet(const std::filesystem::path& fol
   }
   std::sort(order.begin(), order.end());
 
-  std::map<std::string, std::string> parts;
+  std::vector<Sense> senses;
   std::set<std::string> trained;
   for (const auto& [hash, key] : order) {
     const Synset& synset = synsets.at(key);
     const Synset& parent = synsets.at(synset.parent);
     if (parent.children < 2) continue;
-    parts[trained.insert(synset.parent).second ? "train" : part_for(key)] +=
-        fmt::format("{}.{}.{}\t{}\n", parent.first_word, synset.parent[0], synset.parent.substr(1), synset.text);
+    senses.push_back({fmt::format("{}.{}.{}", parent.words[0], synset.parent[0], synset.parent.substr(1)), &synset,
+                      &parent, trained.insert(synset.parent).second ? "train" : part_for(key)});
+  }
+  return senses;
+}
+
+using Parts = std::map<std::string, std::string>;
+
+std::string line_of(const Sense& sense, std::string_view text) { return fmt::format("{}\t{}\n", sense.label, text); }
+std::string name_line(const Sense& sense, std::string_view word) { return line_of(sense, replace_all(word, "_", " ")); }
+
+Parts glosses(std::span<const Sense> senses) {
+  Parts parts;
+  for (const Sense& sense : senses) parts[sense.part] += line_of(sense, sense.synset->text);
+  return parts;
+}
+
+Parts repeated_glosses(std::span<const Sense> senses) {
+  // The i-th training row is there 2 + commonest / i times: Zipf's law, and no row without a twin.
+  constexpr size_t commonest = 1000;
+  Parts parts = glosses(senses);
+  size_t rank = 0;
+  for (const Sense& sense : senses) {
+    if (sense.part != std::string_view("train")) continue;
+    for (size_t copies = 1 + commonest / ++rank; copies > 0; --copies)
+      parts["train"] += line_of(sense, sense.synset->text);
   }
   return parts;
+}
+
+Parts names(std::span<const Sense> senses) {
+  Parts parts;
+  std::set<std::string> named;
+  for (const Sense& sense : senses) {
+    parts["test"] += name_line(sense, sense.synset->words[0]);
+    if (!named.insert(sense.label).second) continue;
+    for (const std::string& word : sense.parent->words) parts["train"] += name_line(sense, word);
+  }
+  return parts;
+}
+
+Parts own_rows(std::span<const Sense> senses) {
+  Parts parts;
+  std::map<std::string, std::set<std::string>> labels_of_name;
+  for (const Sense& sense : senses) labels_of_name[ascii_lower(sense.synset->words[0])].insert(sense.label);
+  for (const Sense& sense : senses) {
+    const std::string& name = sense.synset->words[0];
+    parts["train"] += name_line(sense, name);
+    if (labels_of_name.at(ascii_lower(name)).size() == 1) parts["test"] += name_line(sense, name);
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::filesystem::path wordnet_folder() {
+  const char* given = std::getenv("WNSEARCHDIR");
+  return given != nullptr ? given : "/usr/share/wordnet";
+}
+
+Parts make_wordnet(const std::filesystem::path& folder, const std::string& recipe) {
+  static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {{"wordnet", glosses},
+                                                                                  {"wordnet-small", glosses},
+                                                                                  {"wordnet-repeats", repeated_glosses},
+                                                                                  {"wordnet-names", names},
+                                                                                  {"wordnet-own-rows", own_rows}};
+  if (!makers.contains(recipe)) fail("there is no recipe '{}'", recipe);
+  Synsets synsets;
+  read_synsets(folder / "data.noun", 'n', synsets);
+  read_synsets(folder / "data.verb", 'v', synsets);
+  return makers.at(recipe)(senses_of(synsets, recipe != "wordnet"));
 }
 
 }  // namespace dyad

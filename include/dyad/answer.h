@@ -42,8 +42,8 @@ struct AnswerOptions {
   size_t top_k = 1;
   /// A less probable answer is doubtful.
   std::optional<double> min_probability = {};
-  /// The share of the ok answers that should be right. The threshold comes from the rows that training held out; if
-  /// they cannot promise it, that is an error.
+  /// The share of the ok answers that should be right. The threshold comes from the rows that training held out, or
+  /// those of a calibration; if they cannot promise it, that is an error.
   std::optional<double> precision = {};
 };
 

@@ -48,6 +48,9 @@ class TextClassifier {
   /// Drops the classes in `removed`, and adds rows, whose classes and words may be new. For the method dyad only.
   void update(const Strings& texts, const Strings& labels, const Strings& removed = {});
 
+  /// Refits the probabilities and thresholds on checked rows that are like those to come. For the method dyad only.
+  void calibrate(const Strings& texts, const Strings& labels);
+
   /// The labels that it can answer, sorted bytewise.
   Strings labels() const;
   /// Those of TrainOptions, sorted by code.

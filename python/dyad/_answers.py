@@ -27,6 +27,14 @@ class Explanation(NamedTuple):
     words: list[tuple[str, float]]
 
 
+class NearRow(NamedTuple):
+    """`text` is the beginning of the training row's, or empty if it had none."""
+
+    label: Any
+    cosine: float
+    text: str
+
+
 def with_labels(answer: _core.Answer, labels: dict[str, Any]) -> Answer:
     """The library's answer, with the labels as they were in Python."""
     guesses = [Guess(labels[guess.label], guess.score, guess.name) for guess in answer.guesses]

@@ -6,6 +6,7 @@ import json
 import operator
 import os
 import tempfile
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from dyad import _core, _labels
-from dyad._answers import Answer, Explanation, with_labels
+from dyad._answers import Answer, Explanation, NearRow, with_labels
 from dyad._rows import as_rows
+from dyad._weights import weighted
 
 
 def _as_setting(value: object) -> str:
@@ -62,25 +64,37 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 self._options = {**self._options, name: value}
         return self
 
-    def fit(self, X: Any, y: Any) -> Classifier:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Classifier:
+        """A row of weight 3 counts as three equal rows, and one of weight 0 as none."""
         names, labels = _labels.name_labels(y, {})
         self.__dict__.pop("n_features_in_", None)
         settings = {name: _as_setting(value) for name, value in self._options.items() if value is not None}
-        rows = as_rows(self, X, reset=True)
+        given = weighted(as_rows(self, X, reset=True), names, sample_weight, self.method)
         seed = _at_least(0, "seed", self.seed)
-        return self._adopt(_core.train(self.method, rows, names, settings, seed, self._threads()), labels)
+        return self._adopt(_core.train(self.method, *given, settings, seed, self._threads()), labels)
 
     @available_if(_is_dyad)
-    def partial_fit(self, X: Any, y: Any, classes: Any = None, *, remove: Iterable[Any] = ()) -> Classifier:
+    def partial_fit(
+        self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None, *, remove: Iterable[Any] = ()
+    ) -> Classifier:
         """Adds rows, classes and words, and drops the classes in `remove`; the first call is a fit.
 
         The scorer stays that of the first call. `classes` is ignored, for new ones may come at any time.
         """
         if not self.__sklearn_is_fitted__():
-            return self.fit(X, y)
+            return self.fit(X, y, sample_weight)
         names, labels = _labels.name_labels(y, dict(zip(self._model.labels, self._labels, strict=True)))
         removed = [_labels.name_of(label) for label in ([remove] if isinstance(remove, str) else remove)]
-        return self._adopt(self._model.updated(as_rows(self, X, reset=False), names, removed, self._threads()), labels)
+        given = weighted(as_rows(self, X, reset=False), names, sample_weight, self.method)
+        return self._adopt(self._model.updated(*given, removed, self._threads()), labels)
+
+    @available_if(_is_dyad)
+    def calibrate(self, X: Any, y: Any) -> Classifier:
+        """Refits the probabilities and thresholds on checked rows that are like those to come."""
+        check_is_fitted(self)
+        names, _ = _labels.name_labels(y, {})
+        self._model = self._model.calibrated(as_rows(self, X, reset=False), names, self._threads())
+        return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A row with no known term gets the commonest class."""
@@ -97,9 +111,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> list[Answer]:
         """What `dyad predict` says of each row: its label or None, its status and its best k guesses.
 
-        An answer is "doubtful" below `min_probability`, or below the threshold that gave `precision` on held-out rows.
+        An answer is "doubtful" below `min_probability`, or below the threshold that can promise `precision`.
         """
         check_is_fitted(self)
+        if min_probability is not None and self._model.why_uncalibrated:
+            warnings.warn(self._model.why_uncalibrated, stacklevel=2)
         rows = as_rows(self, X, reset=False)
         answers = self._model.answer(rows, _at_least(1, "k", k), min_probability, precision, self._threads())
         labels = dict(zip(self._model.labels, _labels.as_list(self._labels), strict=True))
@@ -122,6 +138,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         table = self._model.explain(rows, _at_least(1, "k", k), _at_least(1, "words", words), self._threads())
         labels = _labels.as_list(self._labels)
         return [[Explanation(labels[place], score, spoken) for place, score, spoken in row] for row in table]
+
+    def nearest_rows(self, X: Any, k: int = 3) -> list[list[NearRow]]:
+        """Up to k training rows that are like each row, nearest first. Only `dyad` keeps any."""
+        check_is_fitted(self)
+        table = self._model.nearest_rows(as_rows(self, X, reset=False), _at_least(1, "k", k), self._threads())
+        labels = _labels.as_list(self._labels)
+        return [[NearRow(labels[place], cosine, text) for place, cosine, text in row] for row in table]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file that the dyad program reads too."""

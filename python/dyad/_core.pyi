@@ -24,6 +24,7 @@ class Model:
     options: dict[str, bool | int | float | str]
     labels: list[str]
     class_sizes: list[int]
+    why_uncalibrated: str
     def predict(self, rows: _Rows, top_k: int, threads: int, /) -> tuple[NDArray[Any], NDArray[Any]]: ...
     def answer(
         self, rows: _Rows, top_k: int, min_probability: float | None, precision: float | None, threads: int, /
@@ -31,10 +32,21 @@ class Model:
     def explain(
         self, rows: _Rows, top_k: int, words: int, threads: int, /
     ) -> list[list[tuple[int, float, list[tuple[str, float]]]]]: ...
-    def updated(self, rows: _Rows, labels: list[str], removed: list[str], threads: int, /) -> Model: ...
+    def nearest_rows(self, rows: _Rows, most: int, threads: int, /) -> list[list[tuple[int, float, str]]]: ...
+    def calibrated(self, rows: _Rows, labels: list[str], threads: int, /) -> Model: ...
+    def updated(
+        self, rows: _Rows, labels: list[str], weights: list[float], removed: list[str], threads: int, /
+    ) -> Model: ...
     def save(self, path: str, annotation: str, /) -> None: ...
 
 def train(
-    method: str, rows: _Rows, labels: list[str], options: dict[str, str], seed: int, threads: int, /
+    method: str,
+    rows: _Rows,
+    labels: list[str],
+    weights: list[float],
+    options: dict[str, str],
+    seed: int,
+    threads: int,
+    /,
 ) -> Model: ...
 def load(path: str, /) -> Model: ...

@@ -55,7 +55,7 @@ TEST(Liblinear, OurMethodsAgreeWithItsOwnPrograms) {
 }
 
 TEST(DISABLED_SlowLiblinear, OvaAgreesOnSmallWordnet) {
-  const auto parts = make_wordnet(wordnet_folder(), true);
+  const auto parts = make_wordnet(wordnet_folder(), "wordnet-small");
   const double share = agreement_with_liblinear(parts.at("train"), parts.at("test"), "ova --set prune=0", "-s 1 -B 1");
   fmt::print("agreement: {:.2f}%\n", 100 * share);
   EXPECT_GE(share, 0.995);

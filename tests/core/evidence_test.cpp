@@ -91,7 +91,8 @@ class Toy : public ::testing::TestWithParam<size_t> {
     std::string lines;
     for (size_t row = 0; row < rows; ++row) {
       const size_t label = random.below(40);
-      lines += fmt::format("c{}\tw{} w{}{}\n", label, random.below(50), random.below(50), std::string(label, '!'));
+      lines += fmt::format("c{}\tw{} x{} y{}{}\n", label, random.below(50), random.below(50), random.below(50),
+                           std::string(label, '!'));
     }
     return lines;
   }
@@ -112,7 +113,7 @@ TEST_P(Toy, IsLearnedStoredAndUpdated) {
 
   const std::string many(50, '!');
   const Classifier updated = update_with(loaded, "a\tw1" + many + "\n", {"c0"});
-  EXPECT_EQ(answers_for(updated, "zz" + many + "\nw4 w5!!\n"), (std::vector<std::string>{"a", "c2"}));
+  EXPECT_EQ(answers_for(updated, "zz" + many + "\nw4 x5 y6!!\n"), (std::vector<std::string>{"a", "c2"}));
   EXPECT_ERROR(saved_and_loaded(trained, all_methods()), "does not have the model's evidence, 'marks'");
 }
 

@@ -96,7 +96,7 @@ class Folders : public ::testing::Test {
 };
 
 TEST_F(Folders, GiveTheModelOfTheCleanFile) {
-  folder.write("clean", "coffee\tdark roast\ntea/green\tcafé\n");
+  folder.write("clean", "coffee\tdark \"roast\",\ntea/green\tcafé\n");
   const Output output = folder.run("dyad train rows/ -o a && dyad train clean -o b && cmp a b");
   EXPECT_EQ(output.status, 0) << output.err;
   EXPECT_HAS(output.err, "1 row without a label skipped");

@@ -20,11 +20,14 @@ void keep_topic_space(const DyadParts& whole, const Dataset& rest, DyadParts& pa
   }
 }
 
-/// What a model that never saw the row finds for it. The term weights and K are frozen.
+/// What a model that never saw the row or its twins finds for it. The term weights and K are frozen.
 FeatureTable from_a_rebuilt_index(const Batch& batch, const DyadParts& whole, uint32_t row, size_t count) {
   std::vector<uint32_t> others(batch.size());
   std::iota(others.begin(), others.end(), 0);
-  others.erase(others.begin() + row);
+  std::erase_if(others, [&](uint32_t other) {
+    return std::ranges::equal(batch.terms[other].ids, batch.terms[row].ids) &&
+           std::ranges::equal(batch.terms[other].values, batch.terms[row].values);
+  });
   const Dataset rest = batch.select(others).flattened(whole.index.class_count());
   DyadParts parts = parts_of(rest, whole.index.weighting);
   keep_topic_space(whole, rest, parts);
@@ -38,11 +41,23 @@ FeatureTable from_a_rebuilt_index(const Batch& batch, const DyadParts& whole, ui
   return features_by_class(parts, ShortlistMaker(parts).find(document, count));
 }
 
+/// Every tenth row is there again, in the next class.
+Dataset with_twins(const Dataset& data) {
+  SparseBuilder<float> rows;
+  rows.add_rows(data.rows);
+  std::vector<uint32_t> labels = data.labels.to_vector();
+  for (size_t row = 0; row < data.size(); row += 10) {
+    rows.add_row(data.rows[row]);
+    labels.push_back((labels[row] + 1) % data.class_count);
+  }
+  return {std::move(rows).build(data.term_count()), std::move(labels), data.class_count};
+}
+
 TEST(LeavingOut, EverySourceAndFeatureEqualsAModelRebuiltWithoutTheRow) {
   Random random(5);
   size_t with_own_class = 0;
   for (const size_t count : {4, 40}) {
-    const Dataset data = random_dataset(random, 120, 150, 36);
+    const Dataset data = with_twins(random_dataset(random, 120, 150, 36));
     const Batch batch = with_texts(data);
     const DyadParts parts = parts_of(data);
     const LeavingOut rows{data, ClassMembers(data)};

@@ -40,7 +40,8 @@ void read_benchmarks(std::string_view text) {
 
 void read_wordnet(std::string_view text) {
   for (const char* name : {"data.noun", "data.verb"}) fuzzing::file_of(text, name);
-  make_wordnet(fuzzing::folder(), text.size() % 2 == 0);
+  const std::array recipes = {"wordnet", "wordnet-repeats", "wordnet-names", "wordnet-own-rows"};
+  make_wordnet(fuzzing::folder(), recipes[text.size() % recipes.size()]);
 }
 
 void read_taxonomy_dumps(std::string_view text) {

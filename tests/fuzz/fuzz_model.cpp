@@ -5,6 +5,7 @@
 #include "core/base/hash.h"
 #include "core/input/memory_rows.h"
 #include "core/model/reasons.h"
+#include "core/model/trust.h"
 #include "core/model/update.h"
 #include "tests/fuzz/fuzzing.h"
 
@@ -24,6 +25,8 @@ void use(const std::string& path) {
   classifier.model->joint_features(rows, 0, classifier.options);
   const std::vector<std::string_view> texts = {"t1w1 t2w2 new"};
   classifier.predict(rows_of(texts, classifier.schema), 1);
+  classifier.model->nearest_rows({rows[0]}, 3);
+  summary_of_confidence(classifier);
   reasons_for(classifier, rows[0], 0, 3);
   update(classifier, corpus_of(texts, texts, classifier.schema.terms), {});
 }

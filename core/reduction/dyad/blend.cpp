@@ -125,7 +125,9 @@ Blend best_for_goal(Lists lists, const Blend& likeliest, Goal goal) {
 
 }  // namespace
 
-Blend choose_blend(Lists lists, Goal goal, double caution) {
+Blend choose_blend(Lists all, Goal goal, double caution) {
+  std::vector<HeldOutList> lists;
+  std::ranges::copy_if(all, std::back_inserter(lists), [](const HeldOutList& list) { return !list.is_alone; });
   const auto holds_truth = [](const HeldOutList& list) { return place_of_truth(list) < list.labels.size(); };
   if (std::none_of(lists.begin(), lists.end(), holds_truth)) return {};
   const Matrix axes = Matrix::Identity();
@@ -143,7 +145,7 @@ Blend choose_blend(Lists lists, Goal goal, double caution) {
   }
   Eigen::Matrix<double, 5, 2> scale_and_shift;
   scale_and_shift << chosen - chosen[outside] * axes.col(outside), axes.col(outside);
-  const Vector calibrated = most_likely(lists, chosen, scale_and_shift);
+  const Vector calibrated = most_likely(all, chosen, scale_and_shift);
   return blend_of(calibrated.dot(scale_and_shift.col(0)) > 0 ? calibrated : chosen);
 }
 

@@ -6,11 +6,14 @@ namespace dyad {
 
 std::vector<Proposal>& CandidateUnion::propose(const Query& query, size_t count) {
   joined_.clear();
-  for (const auto& [source, reads_text] : sources_) {
+  neighbours_ = {};
+  for (const auto& [source, reads_text, most_proposals] : sources_) {
     if (query.size() == 0 && !reads_text) continue;
     more_.clear();
-    source->propose(query, count, more_);
-    if (more_.size() > count) throw std::logic_error("a candidate source proposed more classes than it was asked for");
+    const size_t asked = std::min(count, most_proposals);
+    source->propose(query, asked, more_);
+    if (more_.size() > asked) throw std::logic_error("a candidate source proposed more classes than it was asked for");
+    if (!source->neighbours().empty()) neighbours_ = source->neighbours();
     if (joined_.empty()) {
       joined_.swap(more_);
       continue;

@@ -46,8 +46,10 @@ Method dyad_method() {
       true,
       train,
       load,
-      {{"word_pairs", "128"}, {"gram_words", "8"}},
-      std::ranges::any_of(all_evidence(), &EvidenceKind::reads_text)};
+      {{"word_pairs", "128"}, {"gram_words", "8"}, {"gram_length", "4"}, {"accents", "drop"}},
+      /*reads_text=*/true,
+      /*weighs_rows=*/false,
+      /*merges_repeats=*/true};
 }
 
 }  // namespace dyad

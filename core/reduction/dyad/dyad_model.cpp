@@ -1,5 +1,9 @@
 #include "core/reduction/dyad/dyad_model.h"
 
+#include <fmt/core.h>
+
+#include "core/reduction/dyad/evidence/rows/rows.h"
+#include "core/reduction/dyad/tuning.h"
 #include "core/reduction/dyad/updating.h"
 
 namespace dyad {
@@ -35,13 +39,37 @@ std::vector<std::vector<double>> DyadModel::features_of_batch(const Batch& batch
   return table;
 }
 
-std::vector<bool> DyadModel::terms_of(const std::vector<bool>& classes) const {
-  std::vector<bool> occurs(parts_.index.term_count());
-  for (size_t label = 0; label < classes.size(); ++label) {
-    if (!classes[label]) continue;
-    for (const uint32_t term : parts_.index.statistics.terms[label].ids) occurs[term] = true;
+std::vector<NearRow> DyadModel::nearest_rows(const Document& document, size_t most) const {
+  const RowStore* store = rows_among(parts_.evidence);
+  std::vector<NearRow> rows;
+  if (store == nullptr) return rows;
+  const auto ranker = rankers_.borrow(parts_);
+  for (const Neighbour& near : ranker->neighbours_of(document)) {
+    if (rows.size() < most) rows.push_back({near.label, near.cosine, store->texts[near.row]});
   }
-  return occurs;
+  return rows;
+}
+
+std::string DyadModel::why_outgrown() const {
+  const ModelSize now = size_of(parts_.index);
+  const ModelSize then = parts_.trained_size;
+  if (std::max(now.rows / then.rows, now.classes / then.classes) < tuning.lessons.outgrowing_factor) return "";
+  return fmt::format(
+      "the model has outgrown its scorer, which learned from {:.0f} distinct rows in {:.0f} classes and now serves "
+      "{:.0f} in {:.0f}; train again on all rows, for better answers and probabilities that hold",
+      then.rows, then.classes, now.rows, now.classes);
+}
+
+// A term of no class, such as a filler, is still part of the texts that the classifier has seen.
+std::vector<bool> DyadModel::terms_of(const std::vector<bool>& classes) const {
+  std::vector<bool> is_kept(parts_.index.term_count(), true);
+  for (const bool keeps : {false, true}) {
+    for (size_t label = 0; label < classes.size(); ++label) {
+      if (classes[label] != keeps) continue;
+      for (const uint32_t term : parts_.index.statistics.terms[label].ids) is_kept[term] = keeps;
+    }
+  }
+  return is_kept;
 }
 
 std::unique_ptr<Model> DyadModel::update(const UpdateJob& job) const {
@@ -49,15 +77,14 @@ std::unique_ptr<Model> DyadModel::update(const UpdateJob& job) const {
 }
 
 Facts DyadModel::facts() const {
-  const auto is_right = [](const Confidence& answer) { return answer.is_right != 0; };
-  const auto right = static_cast<double>(std::count_if(parts_.held_out.begin(), parts_.held_out.end(), is_right));
   Facts facts = {{"network_weight", parts_.blend.network},
                  {"cosine_weight", parts_.blend.cosine},
                  {"svm_weight", parts_.blend.svm},
                  {"size_correction", parts_.blend.log_size},
-                 {"held_out_rows", static_cast<int64_t>(parts_.held_out.size())}};
+                 {"held_out_rows", static_cast<int64_t>(parts_.held_out.size())},
+                 {"held_out_lone_rows", static_cast<int64_t>(parts_.lone_held_out)}};
   if (!parts_.held_out.empty())
-    facts.emplace_back("held_out_accuracy", right / static_cast<double>(parts_.held_out.size()));
+    facts.emplace_back("held_out_accuracy", accuracy_of(parts_.held_out.span(), parts_.lone_held_out));
   return facts;
 }
 
@@ -68,6 +95,8 @@ void DyadModel::save(ModelWriter& writer) const {
   writer.put_array("svm_weights", parts_.svm_weights);
   writer.put_value("blend", parts_.blend);
   writer.put_array("held_out", parts_.held_out);
+  writer.put_value("lone_held_out", parts_.lone_held_out);
+  writer.put_value("trained_size", parts_.trained_size);
 }
 
 std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds kinds) {
@@ -77,6 +106,10 @@ std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds 
   parts.svm_weights = reader.array<float>("svm_weights");
   parts.blend = reader.value<Blend>("blend");
   parts.held_out = reader.array<Confidence>("held_out");
+  const bool is_format_1 = reader.version() == 1;
+  parts.lone_held_out = is_format_1 ? 0 : reader.value<uint64_t>("lone_held_out");
+  parts.trained_size = is_format_1 ? size_of(parts.index) : reader.value<ModelSize>("trained_size");
+  reader.require(parts.lone_held_out <= parts.held_out.size(), "lone_held_out");
   reader.require(parts.svm_weights.empty() || parts.svm_weights.size() == parts.index.statistics.terms.ids.size(),
                  "svm_weights");
   return std::make_unique<DyadModel>(std::move(parts));

@@ -6,6 +6,15 @@
 
 namespace dyad {
 
+struct ModelSize {
+  double rows = 0;
+  double classes = 0;
+};
+
+inline ModelSize size_of(const ClassIndex& index) {
+  return {index.statistics.documents, static_cast<double>(index.class_count())};
+}
+
 /// What `dyad` learns.
 struct DyadParts {
   ClassIndex index;
@@ -16,6 +25,10 @@ struct DyadParts {
   Blend blend = {};
   /// Of the held-out rows, most probable first.
   Array<Confidence> held_out = {};
+  /// Those of them that were their class's only row.
+  uint64_t lone_held_out = 0;
+  /// When the scorer was trained. Updates leave it as it is.
+  ModelSize trained_size = {};
 };
 
 }  // namespace dyad

@@ -41,7 +41,8 @@ std::vector<Evidence> load_evidence(EvidenceKinds kinds, const StoredModel& stor
 CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index) {
   CandidateUnion sources;
   for (const auto& [kind, learned] : evidence) {
-    if (kind->make_source != nullptr) sources.add(kind->make_source(index, learned.get()), kind->reads_text);
+    if (kind->make_source == nullptr) continue;
+    sources.add(kind->make_source(index, learned.get()), kind->reads_text, kind->most_proposals);
   }
   return sources;
 }

@@ -42,6 +42,8 @@ struct EvidenceKind {
   /// Batches keep the rows' text for it, and its source also gets rows without a known term. Rows of numbers have no
   /// text.
   bool reads_text = false;
+  /// Its source is asked for no more classes than this, nor than the option `candidates`.
+  size_t most_proposals = SIZE_MAX;
 };
 
 using EvidenceKinds = std::span<const EvidenceKind>;

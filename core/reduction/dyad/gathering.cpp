@@ -45,8 +45,8 @@ void Gatherer::take_row_out(Candidate& candidate, std::vector<float>& storage) {
   const LeftOut& left_out = list_.query->left_out;
   const Row counts = left_out.data->rows[candidate.without];
   candidate.removed = index_.weighting.apply(counts, storage);
-  if (candidate.without == left_out.row) {
-    candidate.totals = left_out.totals;
+  if (const Removal* removal = left_out.from(candidate.label)) {
+    candidate.totals = removal->totals;
   } else {
     remainder_.find(index_.statistics, candidate.label, counts, candidate.removed);
     candidate.totals = remainder_.totals;
@@ -86,8 +86,10 @@ bool Gatherer::fill_column(Candidate& candidate, std::span<const Match> matches)
   return shares;
 }
 
-const Shortlist& Gatherer::gather(const Query& query, std::span<const Proposal> proposals) {
+const Shortlist& Gatherer::gather(const Query& query, std::span<const Proposal> proposals,
+                                  std::span<const Neighbour> neighbours) {
   list_.query = &query;
+  list_.neighbours = neighbours;
   list_.candidates.clear();
   list_.width = round_up(proposals.size(), Shortlist::width_step);
   list_.shared.assign(Shortlist::part_count * query.size() * list_.width, 0);

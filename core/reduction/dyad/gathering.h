@@ -15,7 +15,8 @@ class Gatherer {
 
   /// Keeps the order, and drops a class that has no row left, or lacks the shared term that it needs.
   /// Valid until the next call.
-  const Shortlist& gather(const Query& query, std::span<const Proposal> proposals);
+  const Shortlist& gather(const Query& query, std::span<const Proposal> proposals,
+                          std::span<const Neighbour> neighbours);
 
  private:
   void match_all(std::span<const Proposal> proposals);

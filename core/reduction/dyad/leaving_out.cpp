@@ -3,9 +3,41 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/hash.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
+namespace {
+
+template <class Item>
+uint64_t hash_of(std::span<const Item> items) {
+  return hash_bytes({reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
+
+}  // namespace
+
+std::vector<uint32_t> twin_rings(const SparseRows& rows) {
+  std::vector<std::pair<uint64_t, uint32_t>> hashes(rows.size());
+  for (uint32_t row = 0; row < rows.size(); ++row)
+    hashes[row] = {hash_of(rows[row].ids) + hash_of(rows[row].values), row};
+  std::ranges::sort(hashes);
+  std::vector<uint32_t> next(rows.size());
+  for (size_t place = 0; place < hashes.size(); ++place) {
+    const auto [hash, row] = hashes[place];
+    next[row] = row;
+    if (place > 0 && hashes[place - 1].first == hash) std::swap(next[row], next[hashes[place - 1].second]);
+  }
+  return next;
+}
+
+ClassTerm find_term(SparseRow<ClassTerm> terms, uint32_t term) {
+  if (terms.empty()) return {};
+  // Without a branch, for it could not be predicted.
+  size_t place = 0;
+  for (size_t size = terms.size(); size > 1; size -= size / 2)
+    place += terms.ids[place + size / 2] <= term ? size / 2 : 0;
+  return terms.ids[place] == term ? terms.values[place] : ClassTerm();
+}
 
 // In training, a true class of size n comes from the classes of size n + 1. Where those are far fewer than the classes
 // of size n, the network learns that n is never right. This counts the rows of such sizes.
@@ -14,6 +46,8 @@ bool sizes_betray_the_class(const ClassMembers& members) {
   for (uint32_t label = 0; label < members.class_count(); ++label) ++classes_of_size[members[label].size()];
   double rows = 0;
   for (const auto& [size, classes] : classes_of_size) {
+    // Kept-in lessons speak for these.
+    if (size == 1) continue;
     const auto next = classes_of_size.find(size + 1);
     const double supply = next == classes_of_size.end() ? 0 : next->second * static_cast<double>(size + 1);
     rows += std::max(0.0, (classes - 1) * static_cast<double>(size) - tuning.lessons.supply_factor * supply);
@@ -27,10 +61,7 @@ void Remainder::find(const ClassStatistics& statistics, uint32_t label, Row coun
   --left.documents;
   terms.resize(counts.size());
   for (size_t entry = 0; entry < counts.size(); ++entry) {
-    size_t place = 0;
-    for (size_t size = whole.size(); size > 1; size -= size / 2)
-      place += whole.ids[place + size / 2] <= counts.ids[entry] ? size / 2 : 0;
-    ClassTerm term = whole.values[place];
+    ClassTerm term = find_term(whole, counts.ids[entry]);
     left.add(term, -1);
     term += {-counts.values[entry], -1, -weighted.values[entry]};
     if (term.documents > 0) left.add(term, 1);

@@ -6,18 +6,26 @@
 
 namespace dyad {
 
+/// For each row, the next one with the same terms and values, round in a ring. A row without a twin names itself.
+std::vector<uint32_t> twin_rings(const SparseRows& rows);
+
 /// The training rows, ready to be taken out of the statistics that they are part of.
 struct LeavingOut {
   const Dataset& data;
-  ClassMembers members;
+  ClassMembers members = ClassMembers(data);
   /// With this seed, every rival is also without one of its rows, so that a class's size does not give away which is
   /// the true one.
   std::optional<uint64_t> thinning = {};
+  /// Twins are left out together, for one that stayed in would teach that an exact match is wrong.
+  std::vector<uint32_t> next_twin = twin_rings(data.rows);
 };
 
 /// Whether leaving a row out would mark its class by its size. If every class has five rows, the true class is
 /// always the one with four, and a network learns that and nothing else.
 bool sizes_betray_the_class(const ClassMembers& members);
+
+/// What a class has of a term; all 0 if it lacks it.
+ClassTerm find_term(SparseRow<ClassTerm> terms, uint32_t term);
 
 /// A class without one of its rows.
 struct Remainder {

@@ -1,5 +1,6 @@
 #include "core/reduction/dyad/lessons.h"
 
+#include <array>
 #include <numeric>
 
 #include "core/reduction/dyad/tuning.h"
@@ -17,29 +18,73 @@ size_t most_examples(const TrainingJob& job) {
 
 Lessons::Lessons(const TrainingJob& job, Random& seeds)
     : job_(job),
-      leaving_out_{job.data, ClassMembers(job.data)},
+      leaving_out_{job.data},
       candidates_(job.options.integer("candidates")),
       leaves_out_(job.options.flag("leave_out")),
       rows_(job.data.size()),
       held_out_(std::min(tuning.lessons.most_held_out, job.data.size() / tuning.lessons.held_out_one_in)) {
   std::iota(rows_.begin(), rows_.end(), 0);
   seeds.shuffle(rows_);
+  // Left out, a class's only row leaves no right answer, and would teach that such classes are never right.
+  const auto teaching = rows_.begin() + static_cast<ptrdiff_t>(held_out_);
+  rows_.erase(std::remove_if(teaching, rows_.end(), [&](uint32_t row) { return is_alone(row); }), rows_.end());
   rows_.resize(std::min(rows_.size(), held_out_ + most_examples(job)));
   // Rows of one class have much the same rivals, so taking them together spares the cache.
   const auto by_class = [&](uint32_t a, uint32_t b) {
     return std::pair(job.data.labels[a], a) < std::pair(job.data.labels[b], b);
   };
   std::sort(rows_.begin() + static_cast<ptrdiff_t>(held_out_), rows_.end(), by_class);
-  if (sizes_betray_the_class(leaving_out_.members)) leaving_out_.thinning = seeds.next();
+  const uint64_t thinning_seed = seeds.next();
+  if (sizes_betray_the_class(leaving_out_.members)) leaving_out_.thinning = thinning_seed;
+  left_out_ = rows_.size();
+  add_variants(seeds);
 }
 
-double Lessons::thinned_share() const {
-  return leaving_out_.thinning ? job_.data.class_count / static_cast<double>(job_.data.size()) : 0;
+void Lessons::add_variants(Random& random) {
+  using Change = Variants::Change;
+  constexpr std::array changes = {Change::drop_word, Change::add_word, Change::cut_ending, Change::drop_letter};
+  const auto is_long = [&](uint32_t row) { return job_.data.rows[row].size() > tuning.lessons.most_varied_terms; };
+  std::vector<Variants::Order> orders;
+  variant_of_.assign(left_out_, no_id);
+  for (size_t lesson = held_out_; has_text(job_) && lesson < left_out_; ++lesson) {
+    if (random.uniform() >= tuning.lessons.mistyped_share || is_long(rows_[lesson])) continue;
+    variant_of_[lesson] = orders.size();
+    orders.push_back({rows_[lesson], Change::drop_letter});
+  }
+  // Terms alone can be varied only crudely, which is worth it only for the classes that have no other lesson.
+  const double need = has_text(job_) ? 1 : lone_classes() / job_.data.class_count;
+  const auto kept_in =
+      static_cast<size_t>(need * tuning.lessons.kept_in_ratio * static_cast<double>(left_out_ - held_out_));
+  for (size_t index = 0; index < kept_in; ++index) {
+    // Every class is as likely, since the small ones have few other lessons.
+    const std::span<const uint32_t> members = leaving_out_.members[random.below(job_.data.class_count)];
+    const uint32_t row = members[random.below(members.size())];
+    if (is_long(row)) continue;
+    rows_.push_back(row);
+    variant_of_.push_back(orders.size());
+    const bool is_unchanged = random.uniform() < tuning.lessons.unchanged_share;
+    orders.push_back({row, is_unchanged ? Change::none : changes[random.below(changes.size())]});
+  }
+  variants_ = Variants(job_, orders, random.next());
+}
+
+double Lessons::lone_classes() const {
+  double count = 0;
+  for (uint32_t label = 0; label < job_.data.class_count; ++label)
+    count += leaving_out_.members[label].size() == 1 ? 1 : 0;
+  return count;
+}
+
+double Lessons::caution() const {
+  const double thinned = leaving_out_.thinning ? job_.data.class_count - lone_classes() : 0;
+  return (tuning.lessons.lone_row_caution * lone_classes() + thinned) / static_cast<double>(job_.data.size());
 }
 
 const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker) const {
   const uint32_t row = rows_[lesson];
-  const Document document = job_.batch.document_of_label(row);
+  const uint32_t variant = variant_of_[lesson];
+  const Document document = variant == no_id ? job_.batch.document_of_label(row) : variants_[variant];
+  if (lesson >= left_out_) return maker.find_kept_in(document, candidates_, leaving_out_, row);
   if (leaves_out_ || lesson < held_out_) return maker.find_left_out(document, candidates_, leaving_out_, row);
   return maker.find(document, candidates_);
 }

@@ -3,35 +3,48 @@
 #include "core/base/random.h"
 #include "core/model/model.h"
 #include "core/reduction/dyad/shortlist_maker.h"
+#include "core/reduction/dyad/variants.h"
 
 namespace dyad {
 
 /// Decides which training rows teach the scorer, which are held out to calibrate it, and what is left out with each.
-/// The lessons are numbered from 0, those held out first.
+/// The lessons are numbered from 0: first those held out, then the others that leave their row out, and last those
+/// that keep it in and ask with a variant of it.
 class Lessons {
  public:
   Lessons(const TrainingJob& job, Random& seeds);
 
   size_t size() const { return rows_.size(); }
   size_t held_out() const { return held_out_; }
-  /// The training row of each lesson.
-  std::span<const uint32_t> rows() const { return rows_; }
+  /// The training row of each lesson that leaves its row out, those held out too.
+  std::span<const uint32_t> left_out_rows() const { return std::span(rows_).first(left_out_); }
   uint32_t truth(size_t lesson) const { return job_.data.labels[rows_[lesson]]; }
   const LeavingOut& leaving_out() const { return leaving_out_; }
 
-  /// How much of a typical row's class the lessons never show together: 0 unless rivals are thinned.
-  double thinned_share() const;
+  /// Whether the training row is its class's only one.
+  bool is_alone(uint32_t row) const { return leaving_out_.members[job_.data.labels[row]].size() == 1; }
+
+  /// How far lessons are from the rows to come, from 0 to 1: the share of the rows that they cannot show in their
+  /// whole class, for being alone in it or for thinning.
+  double caution() const;
 
   /// The lesson's row beside its candidates.
   const Shortlist& shortlist(size_t lesson, ShortlistMaker& maker) const;
 
  private:
+  void add_variants(Random& random);
+  double lone_classes() const;
+
   const TrainingJob& job_;
   LeavingOut leaving_out_;
   size_t candidates_;
   bool leaves_out_;
   std::vector<uint32_t> rows_;
   size_t held_out_;
+  size_t left_out_ = 0;
+  /// Each lesson's place among the variants, or no_id if it asks with the row itself.
+  std::vector<uint32_t> variant_of_;
+  Variants variants_;
 };
 
 }  // namespace dyad

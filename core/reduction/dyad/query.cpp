@@ -2,54 +2,71 @@
 
 namespace dyad {
 
-const Query& QueryMaker::of(const Document& document) {
+// A term that no remaining row has would not be in the vocabulary.
+void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
   const ClassStatistics& statistics = index_.statistics;
+  terms_.clear();
+  counts_.clear();
+  in_left_out_.clear();
+  query_.totals.clear();
+  uint32_t place = 0;
+  for (size_t entry = 0; entry < document.terms.size(); ++entry) {
+    const uint32_t term = document.terms.ids[entry];
+    while (place < left_out.size() && left_out.ids[place] < term) ++place;
+    const bool is_left_out = place < left_out.size() && left_out.ids[place] == term;
+    if (statistics.of_term[term].documents <= (is_left_out ? twins : 0)) continue;
+    terms_.push_back(term);
+    counts_.push_back(document.terms.values[entry]);
+    in_left_out_.push_back(is_left_out ? place : no_id);
+    query_.totals.push_back(statistics.of_term[term]);
+  }
   query_.document = document;
-  query_.weighted = index_.weighting.apply(document.terms, weights_);
-  query_.totals.resize(document.terms.size());
-  for (size_t entry = 0; entry < query_.totals.size(); ++entry)
-    query_.totals[entry] = statistics.of_term[document.terms.ids[entry]];
+  query_.document.terms = {terms_, counts_};
+  query_.weighted = index_.weighting.apply(query_.document.terms, weights_);
   query_.documents = statistics.documents;
   query_.length = statistics.length;
   query_.classes = statistics.class_count();
-  query_.left_out.row = no_id;
-  query_.left_out.label = no_id;
+}
+
+const Query& QueryMaker::of(const Document& document, const Dataset* data) {
+  query_.left_out = {data, {}};
+  begin(document, {}, 0);
   return query_;
 }
 
-const Query& QueryMaker::leaving_out(Document document, const Dataset& data, uint32_t row) {
+void QueryMaker::take_out(Removal& removal) {
   const ClassStatistics& statistics = index_.statistics;
-  const Row whole = document.terms;
-  const uint32_t label = data.labels[row];
-  remainder_.find(statistics, label, whole, index_.weighting.apply(whole, weights_));
-  LeftOut& left_out = query_.left_out;
-  left_out.terms.clear();
-  terms_.clear();
-  counts_.clear();
-  for (size_t entry = 0; entry < whole.size(); ++entry) {
-    // A term that no other row has would not be in the vocabulary.
-    if (statistics.of_term[whole.ids[entry]].documents < 2) continue;
-    terms_.push_back(whole.ids[entry]);
-    counts_.push_back(whole.values[entry]);
-    left_out.terms.push_back(remainder_.terms[entry]);
-  }
-  document.terms = {terms_, counts_};
-  of(document);
-
-  left_out.data = &data;
-  left_out.row = row;
-  left_out.label = label;
-  left_out.totals = remainder_.totals;
+  const Row row = query_.left_out.data->rows[removal.row];
+  remainder_.find(statistics, removal.label, row, index_.weighting.apply(row, left_out_weights_));
+  removal.totals = remainder_.totals;
+  removal.terms.resize(query_.size());
   --query_.documents;
-  query_.length -= statistics.of_class[label].length - remainder_.totals.length;
+  query_.length -= statistics.of_class[removal.label].length - removal.totals.length;
   for (size_t entry = 0; entry < query_.size(); ++entry) {
-    const float classmates = left_out.terms[entry].documents;
+    const uint32_t place = in_left_out_[entry];
+    if (place == no_id) {
+      removal.terms[entry] = find_term(statistics.terms[removal.label], terms_[entry]);
+      continue;
+    }
+    removal.terms[entry] = remainder_.terms[place];
+    const float classmates = removal.terms[entry].documents;
     TermTotals& totals = query_.totals[entry];
-    totals.count -= counts_[entry];
+    totals.count -= row.values[place];
     --totals.documents;
     totals.classes -= classmates > 0 ? 0 : 1;
     totals.pairs -= 2 * classmates;
   }
+}
+
+const Query& QueryMaker::leaving_out(const Document& document, const LeavingOut& rows, uint32_t row) {
+  LeftOut& left_out = query_.left_out;
+  left_out = {&rows.data, {{row, rows.data.labels[row]}}};
+  for (uint32_t twin = rows.next_twin[row]; twin != row; twin = rows.next_twin[twin]) {
+    // A class can lose only one row, and merging leaves it no second.
+    if (left_out.from(rows.data.labels[twin]) == nullptr) left_out.rows.push_back({twin, rows.data.labels[twin]});
+  }
+  begin(document, rows.data.rows[row], left_out.rows.size());
+  for (Removal& removal : left_out.rows) take_out(removal);
   return query_;
 }
 

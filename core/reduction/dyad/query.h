@@ -7,19 +7,30 @@
 
 namespace dyad {
 
-/// A training row that is asked about as if it had never been seen.
-struct LeftOut {
-  const Dataset* data = nullptr;
-  uint32_t row = no_id;
-  uint32_t label = no_id;
-  /// Its class without it: the totals, and what the class has of each term of the query.
-  ClassTotals totals;
-  std::vector<ClassTerm> terms;
+/// A training row, and its class without it: the totals, and what the class has of each term of the query.
+struct Removal {
+  uint32_t row;
+  uint32_t label;
+  ClassTotals totals = {};
+  std::vector<ClassTerm> terms = {};
 };
 
-/// A document, with what the training set says of it. Every count is without the left-out row.
+/// The training rows that a lesson treats as never seen: its own first, and then its twins in other classes.
+struct LeftOut {
+  /// Null in prediction.
+  const Dataset* data = nullptr;
+  std::vector<Removal> rows;
+
+  /// Null if the class loses no row.
+  const Removal* from(uint32_t label) const {
+    const auto found = std::ranges::find(rows, label, &Removal::label);
+    return found == rows.end() ? nullptr : &*found;
+  }
+};
+
+/// A document, with what the training set says of it. Every count is without the left-out rows.
 struct Query {
-  /// Its terms are those that a model without the left-out row would know.
+  /// Its terms are those that a model without the left-out rows would know.
   Document document;
   /// v(x), and the totals of each of those terms.
   Row weighted;
@@ -27,7 +38,6 @@ struct Query {
   double documents = 0;  ///< m
   double length = 0;     ///< L
   double classes = 0;    ///< K
-  /// Its `row` is no_id in prediction.
   LeftOut left_out;
 
   size_t size() const { return weighted.size(); }
@@ -38,17 +48,24 @@ class QueryMaker {
  public:
   explicit QueryMaker(const ClassIndex& index) : index_(index) {}
 
-  const Query& of(const Document& document);
-  /// `document` is the row `row` of `data`.
-  const Query& leaving_out(Document document, const Dataset& data, uint32_t row);
+  /// `data` is for a lesson, which may take rows out of its candidates.
+  const Query& of(const Document& document, const Dataset* data = nullptr);
+  /// Without the training row `row` and its twins. `document` is that row, or a variant of it.
+  const Query& leaving_out(const Document& document, const LeavingOut& rows, uint32_t row);
 
  private:
+  void begin(const Document& document, Row left_out, size_t twins);
+  void take_out(Removal& removal);
+
   const ClassIndex& index_;
   Query query_;
   Remainder remainder_;
   std::vector<uint32_t> terms_;
   std::vector<float> counts_;
   std::vector<float> weights_;
+  /// For each term of the query, its place in the left-out row, or no_id.
+  std::vector<uint32_t> in_left_out_;
+  std::vector<float> left_out_weights_;
 };
 
 }  // namespace dyad

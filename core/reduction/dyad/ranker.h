@@ -14,6 +14,11 @@ class Ranker {
   /// candidate. Valid until the next call.
   std::span<const Scored> rank(const Document& document, size_t candidates, size_t width);
 
+  /// The training rows that the candidates rest on. Valid until the next call.
+  std::span<const Neighbour> neighbours_of(const Document& document) {
+    return shortlists_.find(document, 1).neighbours;
+  }
+
  private:
   void add_other_classes(const Query& query, size_t width, float outside);
 

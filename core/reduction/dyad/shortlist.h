@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/reduction/dyad/query.h"
+#include "core/reduction/dyad/candidates.h"
 
 namespace dyad {
 
@@ -29,6 +29,8 @@ struct Shortlist {
 
   const Query* query = nullptr;
   std::vector<Candidate> candidates;
+  /// Nearest first. One may be of no candidate, or be the row that its class is `without`.
+  std::span<const Neighbour> neighbours;
   /// At least the number of candidates, and a multiple of width_step.
   size_t width = 0;
   /// What the candidates have of the query's terms, or 0, laid out for SIMD: rows of `width`, one column a candidate.

@@ -8,7 +8,7 @@ namespace dyad {
 
 const Shortlist& ShortlistMaker::find(const Document& document, size_t count) {
   const Query& query = queries_.of(document);
-  return gatherer_.gather(query, sources_.propose(query, count));
+  return gather(query, sources_.propose(query, count));
 }
 
 const Shortlist& ShortlistMaker::find_with(const Document& document, size_t count, uint32_t label) {
@@ -16,25 +16,41 @@ const Shortlist& ShortlistMaker::find_with(const Document& document, size_t coun
   std::vector<Proposal>& proposals = sources_.propose(query, count);
   if (find_class(proposals, label) == proposals.end()) proposals.push_back({label});
   find_class(proposals, label)->needs_shared_term = false;
-  return gatherer_.gather(query, proposals);
+  return gather(query, proposals);
 }
 
 const Shortlist& ShortlistMaker::find_left_out(const Document& document, size_t count, const LeavingOut& rows,
                                                uint32_t row) {
-  const Query& query = queries_.leaving_out(document, rows.data, row);
+  const Query& query = queries_.leaving_out(document, rows, row);
   std::vector<Proposal>& proposals = sources_.propose(query, count);
-  if (const auto own = find_class(proposals, query.left_out.label); own != proposals.end())
+  if (const auto own = find_class(proposals, rows.data.labels[row]); own != proposals.end())
     std::rotate(proposals.begin(), own, own + 1);
   Random random(rows.thinning.value_or(0), row);
   for (Proposal& proposal : proposals) {
-    if (proposal.label == query.left_out.label) {
-      proposal.without = row;
+    if (const Removal* removal = query.left_out.from(proposal.label)) {
+      proposal.without = removal->row;
     } else if (rows.thinning) {
       const std::span<const uint32_t> members = rows.members[proposal.label];
-      proposal.without = members[random.below(members.size())];
+      if (members.size() > 1) proposal.without = members[random.below(members.size())];
     }
   }
-  return gatherer_.gather(query, proposals);
+  return gather(query, proposals);
+}
+
+const Shortlist& ShortlistMaker::find_kept_in(const Document& document, size_t count, const LeavingOut& rows,
+                                              uint32_t row) {
+  const Query& query = queries_.of(document, &rows.data);
+  std::vector<Proposal>& proposals = sources_.propose(query, count);
+  if (!rows.thinning) return gather(query, proposals);
+  // Whole classes would tell these lessons from the others, and every later row would pass for one of them.
+  Random random(*rows.thinning, row);
+  for (Proposal& proposal : proposals) {
+    const std::span<const uint32_t> members = rows.members[proposal.label];
+    if (members.size() < 2) continue;
+    const size_t place = random.below(members.size());
+    proposal.without = members[members[place] == row ? (place + 1) % members.size() : place];
+  }
+  return gather(query, proposals);
 }
 
 uint32_t place_of(uint32_t label, const Shortlist& list) {

@@ -22,7 +22,14 @@ class ShortlistMaker {
   /// The same for the training row `row`, as if the model had never seen it. Its class, if found, comes first.
   const Shortlist& find_left_out(const Document& document, size_t count, const LeavingOut& rows, uint32_t row);
 
+  /// The same for a variant of that row, with the row still in the model.
+  const Shortlist& find_kept_in(const Document& document, size_t count, const LeavingOut& rows, uint32_t row);
+
  private:
+  const Shortlist& gather(const Query& query, std::span<const Proposal> proposals) {
+    return gatherer_.gather(query, proposals, sources_.neighbours());
+  }
+
   QueryMaker queries_;
   CandidateUnion sources_;
   Gatherer gatherer_;

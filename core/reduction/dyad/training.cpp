@@ -26,9 +26,11 @@ ClassIndex index_for(const TrainingJob& job) {
 }
 
 size_t most_candidates(const TrainingJob& job, EvidenceKinds kinds) {
-  const auto sources =
-      std::ranges::count_if(kinds, [](const EvidenceKind& kind) { return kind.make_source != nullptr; });
-  return std::min<size_t>(sources * job.options.integer("candidates"), job.data.class_count);
+  size_t most = 0;
+  for (const EvidenceKind& kind : kinds) {
+    if (kind.make_source != nullptr) most += std::min<size_t>(kind.most_proposals, job.options.integer("candidates"));
+  }
+  return std::min<size_t>(most, job.data.class_count);
 }
 
 class Trainer {
@@ -43,7 +45,7 @@ class Trainer {
         shortlists_([this] { return ShortlistMaker(parts_); }) {
     require_memory(static_cast<double>(lessons_.size() * room_ * (sizeof(uint16_t) * inputs_ + bytes_beside_features)),
                    "training the scorer", "lower 'examples' or 'candidates'");
-    rivals_.assign(lessons_.size() * room_, no_id);
+    rivals_.assign(lessons_.left_out_rows().size() * room_, no_id);
     parts_.evidence = learn_evidence(kinds, parts_.scorer.features,
                                      {job, parts_.index, lessons_.leaving_out().members, seeds_.next()});
   }
@@ -51,14 +53,16 @@ class Trainer {
   DyadParts run() && {
     fit_network();
     std::optional<ClassSvmFitter> svms;
-    if (job_.options.flag("class_svms")) {
-      svms.emplace(parts_.index, lessons_.leaving_out(), lessons_.rows());
+    if (job_.options.flag("class_svms") && !lessons_.left_out_rows().empty()) {
+      svms.emplace(parts_.index, lessons_.leaving_out(), lessons_.left_out_rows());
       parts_.svm_weights = svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer);
     }
     const std::vector<HeldOutList> lists = held_out_lists();
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
-    parts_.blend = choose_blend(lists, goal, lessons_.thinned_share());
+    parts_.blend = choose_blend(lists, goal, lessons_.caution());
     parts_.held_out = answer_held_out(lists, parts_.blend);
+    parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
+    parts_.trained_size = size_of(parts_.index);
     parts_.svm_weights = {};
     if (svms && parts_.blend.svm > 0) parts_.svm_weights = svms->fit(rivals_, 0, seeds_.next(), job_.observer);
     return std::move(parts_);
@@ -68,6 +72,7 @@ class Trainer {
   /// Also notes the row's rivals, whose SVMs will train against it.
   const Shortlist& shortlist_of(size_t lesson) {
     const Shortlist& list = lessons_.shortlist(lesson, shortlists_.local());
+    if (lesson >= lessons_.left_out_rows().size()) return list;
     const uint32_t truth = lessons_.truth(lesson);
     for (size_t place = 0; place < list.candidates.size(); ++place) {
       const uint32_t label = list.candidates[place].label;
@@ -93,8 +98,9 @@ class Trainer {
       }
       progress.advance(end - begin);
     });
+    const std::span left_out = std::span(lists).first(lessons_.left_out_rows().size() - lessons_.held_out());
     const size_t with_truth =
-        std::ranges::count_if(lists, [](const TrainingList& list) { return list.truth != no_id; });
+        std::ranges::count_if(left_out, [](const TrainingList& list) { return list.truth != no_id; });
     if (with_truth < tuning.lessons.fewest_with_truth) {
       return job_.observer.note(
           "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
@@ -117,7 +123,7 @@ class Trainer {
       const Shortlist& list = shortlist_of(lesson);
       const std::span<const Opinions> opinions = makers.local().opinions_of(list);
       const uint32_t truth = lessons_.truth(lesson);
-      const bool is_alone = lessons_.leaving_out().members[truth].size() == 1;
+      const bool is_alone = lessons_.is_alone(lessons_.left_out_rows()[lesson]);
       // The true class is first in a left-out list, and must not win a tie by that.
       lists[lesson] = {truth, is_alone, {}, {opinions.rbegin(), opinions.rend()}};
       for (size_t place = opinions.size(); place-- > 0;) lists[lesson].labels.push_back(list.candidates[place].label);

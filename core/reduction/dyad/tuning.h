@@ -32,6 +32,22 @@ struct Tuning {
     float least_topic_length = 1e-2F;
   } features;
 
+  /// Prediction reads them.
+  struct Rows {
+    /// A long row is kept as so many of its heaviest terms, which bounds the model's size.
+    size_t most_terms = 128;
+    /// The search goes through a query's terms, rarest first, and stops short of reaching so many rows. The commoner
+    /// terms cost the most and decide the least.
+    size_t most_reached = 1500;
+    /// So many of those rows are compared in full, and the first classes among them become candidates.
+    size_t neighbours = 12;
+    size_t most_proposals = 8;
+    /// A neighbour's vote is its cosine over the nearest one's, to this power, so that only close seconds count.
+    int vote_power = 5;
+    /// The bytes of a row's text that are kept for `explain`: a title, or the start of a sentence.
+    size_t shown_bytes = 120;
+  } rows;
+
   struct Topics {
     /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
     int steps = 6;
@@ -55,8 +71,20 @@ struct Tuning {
     size_t fewest_with_truth = 100;
     /// A class size betrays the truth if leaving out supplies under 1 / `supply_factor` of its rows; the rivals are
     /// thinned if such sizes hold this share of all rows.
-    double supply_factor = 2;
+    double supply_factor = 6;
     double betrayed_share = 0.1;
+    /// The share of left-out lessons that ask with a letter dropped, which teaches what n-grams are worth.
+    double mistyped_share = 0.5;
+    /// Kept-in lessons for each left-out one, and the share of them that ask with the row unchanged. More make the
+    /// scorer trust near copies too far.
+    double kept_in_ratio = 0.1;
+    double unchanged_share = 0.35;
+    /// A row with more terms is hardly changed by one word, and nobody types it again.
+    size_t most_varied_terms = 200;
+    /// A class's only row gives no left-out lesson, so the blend leans to the centroid by this times their share.
+    double lone_row_caution = 0.5;
+    /// The scorer is outgrown once the rows or the classes are so many times those that it learned from.
+    double outgrowing_factor = 2;
   } lessons;
 
   struct Network {

@@ -1,6 +1,7 @@
 #include "core/reduction/dyad/evidence/kinds.h"
 
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
+#include "core/reduction/dyad/evidence/rows/rows.h"
 #include "core/reduction/dyad/evidence/terms/terms.h"
 #include "core/reduction/dyad/evidence/topics/topics.h"
 
@@ -11,6 +12,7 @@ EvidenceKinds all_evidence() {
       centroid_evidence(),
       term_evidence(),
       topic_evidence(),
+      row_evidence(),
   };
   return kinds;
 }

@@ -26,17 +26,17 @@ class CentroidSource final : public CandidateSource {
 
   void propose(const Query& query, size_t count, std::vector<Proposal>& proposals) override {
     const std::span<float> scores = centroids_.score_all(query.weighted, search_);
-    if (query.left_out.row != no_id) scores[query.left_out.label] = score_of_remainder(query);
+    for (const Removal& removal : query.left_out.rows) scores[removal.label] = score_of_remainder(query, removal);
     for (const Scored& near : search_.selector.select(scores, count)) {
       if (near.score > 0) proposals.push_back({.label = near.label, .needs_shared_term = true});
     }
   }
 
  private:
-  float score_of_remainder(const Query& query) const {
-    const float scale = search_scale(query.left_out.totals);
+  float score_of_remainder(const Query& query, const Removal& removal) const {
+    const float scale = search_scale(removal.totals);
     const auto score_of = [&](size_t entry) {
-      return query.weighted.values[entry] * search_weight(std::max(query.left_out.terms[entry].weight, 0.0F), scale);
+      return query.weighted.values[entry] * search_weight(std::max(removal.terms[entry].weight, 0.0F), scale);
     };
     float score = 0;
     for (size_t entry = 0; entry < query.size(); ++entry) score += score_of(entry);

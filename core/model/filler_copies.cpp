@@ -1,0 +1,100 @@
+#include "core/model/filler_copies.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/random.h"
+#include "core/data/dataset.h"
+
+namespace dyad {
+namespace {
+
+/// A word that fewer classes add may well tell them from the rest.
+constexpr size_t fewest_classes = 10;
+/// Of the rows that have the word, at least this share are copies. Ordinary words, such as "assistant", stay far below.
+constexpr double least_copied_share = 0.5;
+/// Two words are tried only in rows this short, for the pairs grow as the square.
+constexpr size_t most_words_for_pairs = 12;
+
+/// The columns of the added words; the second is no_id for a single word.
+using Addition = std::pair<uint32_t, uint32_t>;
+
+struct Copy {
+  uint32_t row;
+  Addition addition;
+};
+
+Row words_of(Row row, uint32_t word_count) {
+  const size_t size = std::ranges::lower_bound(row.ids, word_count) - row.ids.begin();
+  return {row.ids.first(size), row.values.first(size)};
+}
+
+uint64_t hash_of_word(uint32_t word) { return mix_bits(uint64_t{word} + 1); }
+
+/// A sum, so that a word can be taken out of it.
+uint64_t hash_of_words(Row words) {
+  uint64_t sum = 0;
+  for (const uint32_t word : words.ids) sum += hash_of_word(word);
+  return sum;
+}
+
+/// Appends each way in which a row of rows[begin, end), which are one class, is another with words added.
+void find_copies(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, uint32_t word_count,
+                 std::vector<Copy>& copies) {
+  std::vector<uint64_t> classmates;
+  for (uint32_t row = begin; row < end; ++row) {
+    const Row words = words_of(rows[row].terms, word_count);
+    if (!words.empty()) classmates.push_back(hash_of_words(words));
+  }
+  if (classmates.size() < 2) return;
+  std::ranges::sort(classmates);
+  for (uint32_t row = begin; row < end; ++row) {
+    const Row words = words_of(rows[row].terms, word_count);
+    const uint64_t whole = hash_of_words(words);
+    for (size_t first = 0; first < words.size(); ++first) {
+      const uint64_t rest = whole - hash_of_word(words.ids[first]);
+      if (std::ranges::binary_search(classmates, rest)) copies.push_back({row, {words.ids[first], no_id}});
+      if (words.size() > most_words_for_pairs) continue;
+      for (const uint32_t second : words.ids.subspan(first + 1)) {
+        if (std::ranges::binary_search(classmates, rest - hash_of_word(second)))
+          copies.push_back({row, {words.ids[first], second}});
+      }
+    }
+  }
+}
+
+struct Use {
+  size_t rows = 0;
+  size_t classes = 0;
+  uint32_t last_label = no_id;
+};
+
+}  // namespace
+
+std::vector<bool> filler_copies(std::span<const ClassRow> rows, uint32_t word_count) {
+  std::vector<Copy> copies;
+  std::vector<uint32_t> rows_with(word_count);
+  for (uint32_t begin = 0, end = 0; begin < rows.size(); begin = end) {
+    for (; end < rows.size() && rows[end].label == rows[begin].label; ++end) {
+      for (const uint32_t word : words_of(rows[end].terms, word_count).ids) ++rows_with[word];
+    }
+    find_copies(rows, begin, end, word_count, copies);
+  }
+  std::map<Addition, Use> uses;
+  for (const Copy& copy : copies) {
+    Use& use = uses[copy.addition];
+    ++use.rows;
+    if (std::exchange(use.last_label, rows[copy.row].label) != rows[copy.row].label) ++use.classes;
+  }
+  std::vector<bool> is_copy(rows.size());
+  for (const Copy& copy : copies) {
+    const auto [first, second] = copy.addition;
+    const Use& use = uses[copy.addition];
+    const uint32_t all_rows = std::max(rows_with[first], second == no_id ? 0 : rows_with[second]);
+    if (use.classes >= fewest_classes && static_cast<double>(use.rows) >= least_copied_share * all_rows)
+      is_copy[copy.row] = true;
+  }
+  return is_copy;
+}
+
+}  // namespace dyad

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/data/sparse.h"
+
+namespace dyad {
+
+struct ClassRow {
+  uint32_t label;
+  Row terms;
+};
+
+/// Which rows are another row of their class with a filler added, as "Baker II" is "Baker".
+/// A filler is a word or two that many classes add in this way, and that is seldom used otherwise. Such a row says
+/// nothing new of its class, but would teach that every text has a near copy. The first `word_count` columns are words.
+/// The rows are ordered by class.
+std::vector<bool> filler_copies(std::span<const ClassRow> rows, uint32_t word_count);
+
+}  // namespace dyad

@@ -1,0 +1,219 @@
+#include "core/model/seen_texts.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "core/base/hash.h"
+#include "core/base/strings.h"
+#include "core/input/normaliser.h"
+
+namespace dyad {
+namespace {
+
+/// Longer texts with equal terms are equal, and normalising them whole would cost as much as reading them.
+constexpr size_t spelled_words = 16;
+
+/// Where no text is repeated, one seen once is taken to get another label one time in eleven. That prior counts as so
+/// many repeated rows.
+constexpr double prior_doubt = 0.1;
+constexpr double prior_rows = 10;
+/// A list that gives one name to several classes looks like coders who never agree, yet its other names hold.
+constexpr double greatest_doubt = 1;
+
+uint64_t hash_of_terms(Row row, const Vocabulary& vocabulary) {
+  uint64_t hash = 0;
+  for (size_t entry = 0; entry < row.size(); ++entry)
+    hash += mix_bits(mix_bits(vocabulary.keys()[row.ids[entry]]) + std::bit_cast<uint32_t>(row.values[entry]));
+  return hash;
+}
+
+uint32_t hash_of_spelling(std::string_view text) {
+  if (text.empty()) return 0;
+  std::string_view rest = text;
+  for (size_t word = 0; word < spelled_words; ++word) take_token(rest);
+  text.remove_suffix(rest.size());
+  return static_cast<uint32_t>(hash_bytes(normalised(text, Normalisation::fold))) | 1U;
+}
+
+/// Sorted, with one vote for each text and label.
+std::vector<Vote> added_up(std::vector<Vote> votes) {
+  std::ranges::sort(votes, {}, [](const Vote& vote) { return std::tuple(vote.key(), vote.label, vote.weight); });
+  std::vector<Vote> sums;
+  for (const Vote& vote : votes) {
+    if (!sums.empty() && sums.back().key() == vote.key() && sums.back().label == vote.label) {
+      sums.back().weight += vote.weight;
+    } else {
+      sums.push_back(vote);
+    }
+  }
+  return sums;
+}
+
+template <class Visit>
+void for_each_text(std::span<const Vote> votes, const Visit& visit) {
+  while (!votes.empty()) {
+    const auto end = std::ranges::find_if(votes, [&](const Vote& vote) { return vote.key() != votes[0].key(); });
+    visit(std::span(votes.begin(), end));
+    votes = {end, votes.end()};
+  }
+}
+
+double total_weight(std::span<const Vote> votes) {
+  double total = 0;
+  for (const Vote& vote : votes) total += vote.weight;
+  return total;
+}
+
+/// no_id if labels tie.
+uint32_t sole_leader(std::span<const Vote> votes) {
+  const Vote& most = *std::ranges::max_element(votes, {}, &Vote::weight);
+  return std::ranges::count(votes, most.weight, &Vote::weight) == 1 ? most.label : no_id;
+}
+
+// After n rows of a text, the next has a new label with the chance doubt / (n + doubt). This solves for the doubt,
+// taking each row of a repeated text as that next one.
+double doubt_of(std::span<const Vote> all) {
+  double new_labels = prior_doubt * prior_rows;
+  double known_labels = prior_rows;
+  for_each_text(all, [&](std::span<const Vote> votes) {
+    const double others = total_weight(votes) - 1;
+    if (others < 1) return;
+    for (const Vote& vote : votes) {
+      if (vote.weight > 1) {
+        known_labels += vote.weight / others;
+      } else {
+        new_labels += vote.weight;
+      }
+    }
+  });
+  return std::min(new_labels / known_labels, greatest_doubt);
+}
+
+}  // namespace
+
+TextKey key_of(const Document& document, const Vocabulary& vocabulary) {
+  return {hash_of_terms(document.terms, vocabulary), hash_of_spelling(document.text)};
+}
+
+std::vector<TextKey> keys_of(const Batch& batch, const Vocabulary& vocabulary) {
+  constexpr size_t rows_a_piece = 1024;
+  std::vector<TextKey> keys(batch.size());
+  parallel_for(batch.size(), rows_a_piece, [&](size_t row) { keys[row] = key_of(batch[row], vocabulary); });
+  return keys;
+}
+
+SeenTexts SeenTexts::count(const Batch& batch, std::span<const TextKey> keys) {
+  std::vector<Vote> votes;
+  votes.reserve(batch.labels.ids.size());
+  for (size_t row = 0; row < batch.size(); ++row) {
+    for (const uint32_t label : batch.labels[row])
+      votes.push_back({keys[row].terms, keys[row].spelling, label, batch.weights.empty() ? 1 : batch.weights[row]});
+  }
+  SeenTexts seen;
+  seen.votes_ = added_up(std::move(votes));
+  seen.doubt_ = doubt_of(seen.votes_.span());
+  return seen;
+}
+
+SeenTexts SeenTexts::renumbered(std::span<const uint32_t> classes) const {
+  std::vector<Vote> votes;
+  for (Vote vote : votes_) {
+    vote.label = classes[vote.label];
+    if (vote.label != no_id) votes.push_back(vote);
+  }
+  SeenTexts seen = *this;
+  seen.votes_ = std::move(votes);
+  return seen;
+}
+
+SeenTexts SeenTexts::corrected_by(const SeenTexts& later) const {
+  if (empty()) return later;
+  std::vector<Vote> votes = later.votes_.to_vector();
+  for_each_text(votes_.span(), [&](std::span<const Vote> older) {
+    const std::span<const Vote> newer = later.votes_for(older[0].key());
+    const uint32_t leader = sole_leader(older);
+    if (newer.empty() || (leader != no_id && leader == sole_leader(newer)))
+      votes.insert(votes.end(), older.begin(), older.end());
+  });
+  SeenTexts seen = *this;
+  seen.votes_ = added_up(std::move(votes));
+  return seen;
+}
+
+std::span<const Vote> SeenTexts::votes_for(TextKey key) const {
+  return std::ranges::equal_range(votes_, key, {}, &Vote::key);
+}
+
+bool SeenTexts::leads(TextKey key, uint32_t label) const {
+  const std::span<const Vote> votes = votes_for(key);
+  const auto own = std::ranges::find(votes, label, &Vote::label);
+  return own != votes.end() && own->weight == std::ranges::max(votes, {}, &Vote::weight).weight;
+}
+
+std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
+  if (empty() || document.terms.empty()) return {};
+  const std::span<const Vote> alike =
+      std::ranges::equal_range(votes_, hash_of_terms(document.terms, vocabulary), {}, &Vote::terms);
+  if (alike.empty() || document.text.empty()) return alike;
+  const std::span<const Vote> same =
+      std::ranges::equal_range(alike, hash_of_spelling(document.text), {}, &Vote::spelling);
+  if (!same.empty()) return same;
+  return std::ranges::equal_range(alike, 0U, {}, &Vote::spelling);
+}
+
+void SeenTexts::overrule(std::span<const Vote> votes, std::vector<Scored>& ranking) const {
+  std::map<uint32_t, double> weights;
+  for (const Vote& vote : votes) weights[vote.label] += vote.weight;
+  for (const auto& [label, weight] : weights) {
+    if (std::ranges::count(ranking, label, &Scored::label) == 0) ranking.push_back({label, 0});
+  }
+  const auto weight_of = [&](const Scored& answer) {
+    const auto found = weights.find(answer.label);
+    return found == weights.end() ? 0 : found->second;
+  };
+  std::ranges::stable_sort(ranking, std::greater(), weight_of);
+  const double total = total_weight(votes) + doubt_;
+  float ceiling = 1;
+  for (Scored& answer : ranking) {
+    // Weights may differ by less than the doubt, and the scores must still fall.
+    ceiling = std::min(ceiling, static_cast<float>((weight_of(answer) + doubt_ * answer.score) / total));
+    answer.score = ceiling;
+  }
+}
+
+size_t SeenTexts::text_count() const {
+  size_t count = 0;
+  for_each_text(votes_.span(), [&](std::span<const Vote> /*votes*/) { ++count; });
+  return count;
+}
+
+size_t SeenTexts::disputed_count() const {
+  size_t count = 0;
+  for_each_text(votes_.span(), [&](std::span<const Vote> votes) { count += votes.size() > 1 ? 1 : 0; });
+  return count;
+}
+
+void SeenTexts::save(ModelWriter& writer) const {
+  if (empty()) return;
+  writer.put_array("seen.votes", votes_);
+  writer.put_value("seen.doubt", doubt_);
+}
+
+SeenTexts SeenTexts::load(const ModelReader& reader, uint32_t class_count) {
+  SeenTexts seen;
+  if (!reader.has("seen.votes")) return seen;
+  seen.votes_ = reader.array<Vote>("seen.votes");
+  seen.doubt_ = reader.value<double>("seen.doubt");
+  const auto is_sane = [&](const Vote& vote) {
+    return vote.label < class_count && vote.weight > 0 && std::isfinite(vote.weight);
+  };
+  reader.require(std::ranges::all_of(seen.votes_, is_sane) && std::ranges::is_sorted(seen.votes_, {}, &Vote::key),
+                 "seen.votes");
+  reader.require(seen.doubt_ >= 0 && seen.doubt_ <= greatest_doubt, "seen.doubt");
+  return seen;
+}
+
+}  // namespace dyad

@@ -1,0 +1,111 @@
+#include "core/model/trust.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace dyad {
+namespace {
+
+/// With fewer rows, or fewer right answers among them, the prior sets the probabilities and not the data.
+constexpr size_t fewest_rows = 30;
+constexpr size_t fewest_right = 10;
+/// The precision whose coverage the summary gives.
+constexpr double usual_precision = 0.9;
+
+bool is_checked(const Classifier& classifier) { return !classifier.calibration.checked.empty(); }
+
+}  // namespace
+
+std::span<const Confidence> require_confidence(const Classifier& classifier) {
+  const auto answers = classifier.confidence();
+  if (!answers) fail("the scores of method '{}' are no probabilities; use the method dyad", classifier.method->name);
+  return *answers;
+}
+
+std::string why_uncalibrated(const Classifier& classifier) {
+  const auto answers = classifier.confidence();
+  if (!answers || is_checked(classifier)) return "";
+  const size_t testable = answers->size() - classifier.model->lone_held_out();
+  if (testable >= fewest_rows && right_count(*answers) >= fewest_right) return "";
+  return fmt::format(
+      "the scores are not calibrated, so do not read them as probabilities: training could test them on {}, {} of "
+      "them answered rightly; train on more rows a class, or run 'dyad calibrate' on rows that you have checked",
+      count_of(testable, "held-out row"), right_count(*answers));
+}
+
+std::string_view source_of_confidence(const Classifier& classifier) {
+  return is_checked(classifier) ? "checked row" : "held-out row";
+}
+
+std::string summary_of_confidence(const Classifier& classifier) {
+  const auto answers = classifier.confidence();
+  if (!answers || !why_uncalibrated(classifier).empty()) return "";
+  const size_t lone = is_checked(classifier) ? 0 : classifier.model->lone_held_out();
+  std::string line = fmt::format("{}: {:.1f}% of {}",
+                                 is_checked(classifier) ? "accuracy on checked rows" : "held-out accuracy on new texts",
+                                 100 * accuracy_of(*answers, lone), count_of(answers->size() - lone, "row"));
+  if (lone > 0) line += fmt::format(" (without {} alone in a class)", count_of(lone, "row"));
+  const std::optional<double> threshold = threshold_for(*answers, usual_precision);
+  return fmt::format("{}; coverage at --precision {}: {}", line, usual_precision,
+                     threshold ? fmt::format("{:.1f}%", 100 * coverage_at(*answers, *threshold).coverage)
+                               : "none, for these rows cannot promise it");
+}
+
+Calibrator::Calibrator(Classifier classifier) : classifier_(std::move(classifier)) {
+  require_confidence(classifier_);
+  classifier_.calibration = {};
+}
+
+std::vector<Calibrator::Check> Calibrator::check(const Batch& batch, std::span<const std::string_view> labels) const {
+  if (labels.size() != batch.size())
+    fail("each row needs one label, not {} for {}", count_of(labels.size(), "label"), count_of(batch.size(), "row"));
+  const Predictions predictions = classifier_.predict_batch(batch, 1);
+  std::vector<Check> checks;
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const Scored answer = predictions[row][0];
+    if (answer.label == no_id) continue;
+    const uint32_t label = classifier_.schema.labels.find(labels[row]);
+    checks.push_back({key_of(batch[row], classifier_.schema.vocabulary),
+                      label,
+                      {answer.score, answer.label == label, classifier_.has_seen(batch[row])}});
+  }
+  return checks;
+}
+
+Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& observer) const {
+  const auto identity = [](const Check& check) { return std::pair(check.text, check.label); };
+  std::ranges::sort(checks, {}, identity);
+  checks.erase(std::ranges::unique(checks, {}, identity).begin(), checks.end());
+  std::vector<CheckedAnswer> answers(checks.size());
+  std::ranges::transform(checks, answers.begin(), &Check::answer);
+
+  const size_t seen = std::ranges::count_if(answers, &CheckedAnswer::is_seen);
+  if (answers.size() - seen < fewest_rows) {
+    fail(
+        "calibration needs at least {} distinct texts that the model can answer and has not learned from, and a few "
+        "hundred serve better; there are {}, beside {} that it has learned from",
+        fewest_rows, answers.size() - seen, seen);
+  }
+  const size_t unknown = std::ranges::count(checks, no_id, &Check::label);
+  if (unknown == checks.size()) fail("none of the checked rows has a label that the model knows");
+  if (unknown > 0)
+    observer.warn(
+        fmt::format("the model lacks the class of {}, which count as wrong", count_of(unknown, "checked row")));
+  if (seen > 0) {
+    observer.note(fmt::format("the model has learned from {} of the {}; thresholds hold for rows with a like share",
+                              seen, count_of(answers.size(), "checked text")));
+  }
+  Classifier calibrated = classifier_;
+  calibrated.calibration = Calibration::fit(answers);
+  return calibrated;
+}
+
+Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
+                                 std::span<const std::string_view> labels, const Observer& observer) {
+  const Calibrator calibrator(classifier);
+  return calibrator.calibrated(calibrator.check(classifier.batch_of(rows, observer), labels), observer);
+}
+
+}  // namespace dyad

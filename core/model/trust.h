@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/classifier.h"
+
+// How far a classifier's probabilities can be trusted, and how users make them hold on their own rows.
+namespace dyad {
+
+/// Throws unless the scores are probabilities.
+std::span<const Confidence> require_confidence(const Classifier& classifier);
+
+/// What to tell the user if the scores should be probabilities, but too few rows could test them; else empty.
+std::string why_uncalibrated(const Classifier& classifier);
+
+/// "held-out row" or "checked row": what the classifier's thresholds rest on.
+std::string_view source_of_confidence(const Classifier& classifier);
+
+/// One line on how the classifier fared on those rows; empty if it is uncalibrated or has no probabilities.
+std::string summary_of_confidence(const Classifier& classifier);
+
+/// Refits a classifier's probabilities and thresholds on rows whose labels the user has checked.
+class Calibrator {
+ public:
+  /// A text with a label, and what the classifier made of it.
+  struct Check {
+    TextKey text;
+    uint32_t label;
+    CheckedAnswer answer;
+  };
+
+  /// An earlier calibration is dropped. Throws unless the scores are probabilities.
+  explicit Calibrator(Classifier classifier);
+
+  /// One label a row. Rows without an answer are passed over. Any number of threads may call it.
+  std::vector<Check> check(const Batch& batch, std::span<const std::string_view> labels) const;
+
+  /// Repeats count once, for they are no new evidence. Throws if too few of the texts are new to the classifier.
+  Classifier calibrated(std::vector<Check> checks, const Observer& observer) const;
+
+ private:
+  Classifier classifier_;
+};
+
+/// The same for rows in memory.
+Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
+                                 std::span<const std::string_view> labels, const Observer& observer = {});
+
+}  // namespace dyad

@@ -1,0 +1,86 @@
+#include "core/reduction/dyad/evidence/rows/row_search.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/reduction/dyad/tuning.h"
+
+namespace dyad {
+
+void RowSearch::add(ByKind& sums, uint32_t term, float value) const {
+  sums.words += term < store_.kinds.word_count ? value : 0;
+  sums.grams += term >= store_.kinds.first_gram ? value : 0;
+}
+
+RowSearch::ByKind RowSearch::squares_of(Row row) const {
+  ByKind squares;
+  for (size_t entry = 0; entry < row.size(); ++entry)
+    add(squares, row.ids[entry], row.values[entry] * row.values[entry]);
+  return squares;
+}
+
+void RowSearch::sum_rare_terms(const Query& query) {
+  order_.clear();
+  for (uint32_t entry = 0; entry < query.size(); ++entry)
+    order_.push_back(uint64_t{query.totals[entry].documents} << 32 | entry);
+  std::ranges::sort(order_);
+  size_t visited = 0;
+  size_t count = 0;
+  for (const uint64_t key : order_) {
+    const auto entry = static_cast<uint32_t>(key);
+    visited += query.totals[entry].documents;
+    if (count > 0 && visited > tuning.rows.most_reached) break;
+    const Row postings = store_.postings[query.weighted.ids[entry]];
+    const float weight = query.weighted.values[entry];
+    if (reached_.size() < count + postings.size()) reached_.resize(2 * (count + postings.size()));
+    for (size_t at = 0; at < postings.size(); ++at) {
+      const uint32_t row = postings.ids[at];
+      reached_[count] = row;
+      count += sums_[row] == 0 ? 1 : 0;
+      sums_[row] += weight * postings.values[at];
+    }
+  }
+  for (const Removal& removal : query.left_out.rows) sums_[removal.row] = 0;
+  reached_sums_.resize(count);
+  for (size_t at = 0; at < count; ++at) reached_sums_[at] = std::exchange(sums_[reached_[at]], 0);
+}
+
+Neighbour RowSearch::compare(const Query& query, uint32_t row) {
+  const Row terms = store_.rows[row];
+  Neighbour near{row, store_.labels[row]};
+  ByKind products;
+  for (const Match match : matcher_.match(terms.ids)) {
+    const float in_query = query.weighted.values[match.in_query];
+    const float in_row = terms.values[match.in_class];
+    near.cosine += in_query * in_row;
+    near.query_covered += in_query * in_query;
+    near.row_covered += in_row * in_row;
+    add(products, terms.ids[match.in_class], in_query * in_row);
+  }
+  const ByKind squares = squares_of(terms);
+  if (products.words > 0) near.word_cosine = products.words / std::sqrt(squares.words * query_squares_.words);
+  if (products.grams > 0) near.gram_cosine = products.grams / std::sqrt(squares.grams * query_squares_.grams);
+  return near;
+}
+
+std::span<const Neighbour> RowSearch::find(const Query& query) {
+  sum_rare_terms(query);
+  matcher_.set_query(query.weighted.ids);
+  query_squares_ = squares_of(query.weighted);
+  neighbours_.clear();
+  if (reached_sums_.empty()) return {};
+  const std::span<const Scored> best = selector_.select(reached_sums_, tuning.rows.neighbours);
+  // The rows are far apart in memory, and asking for them all first lets the misses overlap.
+  for (const Scored& reached : best) {
+    const Row row = store_.rows[reached_[reached.label]];
+    __builtin_prefetch(row.ids.data());
+    __builtin_prefetch(row.values.data());
+  }
+  for (const Scored& reached : best) {
+    if (reached.score > 0) neighbours_.push_back(compare(query, reached_[reached.label]));
+  }
+  std::ranges::sort(neighbours_, {}, [](const Neighbour& near) { return std::pair(-near.cosine, near.row); });
+  return neighbours_;
+}
+
+}  // namespace dyad

@@ -1,0 +1,46 @@
+"""Applies `sample_weight`, which says how often each row was given."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from dyad._rows import Rows
+
+
+class Weighted(NamedTuple):
+    """`weights` is empty if every row counts once."""
+
+    rows: Rows
+    names: list[str]
+    weights: list[float]
+
+
+def _select(rows: Rows, chosen: list[int]) -> Rows:
+    if isinstance(rows, list):
+        return [rows[row] for row in chosen]
+    offsets, columns, values = rows
+    shape = (len(offsets) - 1, int(columns.max(initial=0)) + 1)
+    matrix = sparse.csr_matrix((values, columns.astype(np.int64), offsets.astype(np.int64)), shape=shape)[chosen]
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
+
+
+def weighted(rows: Rows, names: list[str], sample_weight: Any, method: str) -> Weighted:
+    """Rows of weight 0 are dropped. Only `dyad` keeps a count for each text; another method gets the rows repeated."""
+    if sample_weight is None:
+        return Weighted(rows, names, [])
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    size = len(rows) if isinstance(rows, list) else len(rows[0]) - 1
+    if weights.shape != (size,) or len(names) != size:
+        raise ValueError(f"{size} rows need as many labels and weights, not {len(names)} and shape {weights.shape}")
+    if not np.all(np.isfinite(weights) & (weights >= 0)):
+        raise ValueError("every sample weight must be finite, and none negative")
+    if size > 0 and not weights.any():
+        raise ValueError("every sample weight is zero")
+    if method == "dyad":
+        chosen = np.flatnonzero(weights).tolist()
+        return Weighted(_select(rows, chosen), [names[row] for row in chosen], weights[chosen].tolist())
+    if np.any(weights % 1):
+        raise ValueError(f"method '{method}' takes only whole sample weights, as numbers of repeats")
+    chosen = np.repeat(np.arange(size), weights.astype(np.int64)).tolist()
+    return Weighted(_select(rows, chosen), [names[row] for row in chosen], [])

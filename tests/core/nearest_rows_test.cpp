@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "core/reduction/dyad/tuning.h"
+#include "experiments/json.h"
+#include "tests/support/corpora.h"
+#include "tests/support/evidence.h"
+#include "tests/support/files.h"
+#include "tests/support/property.h"
+
+namespace dyad::testing {
+namespace {
+
+double dot(Row first, Row second) {
+  double sum = 0;
+  for (size_t entry = 0; entry < first.size(); ++entry) {
+    const auto found = std::ranges::find(second.ids, first.ids[entry]);
+    if (found != second.ids.end()) sum += double{first.values[entry]} * second.values[found - second.ids.begin()];
+  }
+  return sum;
+}
+
+TEST(NearestRows, AreThoseOfAPlainSearch) {
+  for_all([](Random& random, uint32_t size) {
+    const Dataset data = random_dataset(random, 3 + size, 5 + size, 3);
+    const DyadParts parts = parts_of(data);
+    const SparseRows weighted = parts.index.weighting.apply(data.rows);
+    const uint32_t asked = random.below(data.size());
+    std::vector<double> cosines;
+    for (size_t row = 0; row < data.size(); ++row) cosines.push_back(dot(weighted[asked], weighted[row]));
+    std::erase(cosines, 0);
+    std::ranges::sort(cosines, std::greater());
+    ShortlistMaker maker(parts);
+    const std::span<const Neighbour> found = maker.find({data.rows[asked]}, 3).neighbours;
+    EXPECT_EQ(found.size(), std::min(cosines.size(), tuning.rows.neighbours));
+    for (size_t place = 0; place < found.size(); ++place) {
+      EXPECT_NEAR(found[place].cosine, cosines.at(place), 1e-5);
+      EXPECT_NEAR(found[place].word_cosine, dot(weighted[asked], weighted[found[place].row]), 1e-5);
+      EXPECT_EQ(found[place].label, data.labels[found[place].row]);
+    }
+    return !::testing::Test::HasFailure();
+  });
+}
+
+TEST(NearestRows, ProposeAClassWhoseCentroidIsFar) {
+  std::string rows = "wide\tred apple pie\nnarrow\tred apple juice bottle\n";
+  for (int row = 0; row < 50; ++row) rows += fmt::format("wide\tother{0} thing{0}\n", row);
+  const Classifier classifier = train_on(rows, "dyad", {{"candidates", "1"}});
+  const Batch batch = batch_for(classifier, "red apple pies\n");
+  EXPECT_EQ(classifier.model->nearest_rows(batch[0], 1).at(0).text, "red apple pie");
+  const Predictions found = classifier.predict_batch(batch, 2);
+  EXPECT_GT(found[0][0].score + found[0][1].score, 0.95) << "both are candidates";
+}
+
+TEST(NearestRows, FollowUpdates) {
+  const Classifier old = train_on("tea\tgreen leaf\ncocoa\tsweet leaf\ncoffee\tdark leaf\n", "dyad");
+  const Classifier updated = update_with(old, "ale\tdark leaf\nale\tpale leaf\n", {"cocoa"});
+  std::multimap<std::string_view, std::string_view> rows;
+  for (const NearRow& near : updated.model->nearest_rows(batch_for(updated, "leaf\n")[0], 9))
+    rows.emplace(near.text, updated.label_of(near.label));
+  EXPECT_EQ(rows, (decltype(rows){{"dark leaf", "ale"}, {"green leaf", "tea"}, {"pale leaf", "ale"}}));
+}
+
+TEST(Explain, ShowsTheUsersWordsAndTheNearestRows) {
+  const Folder folder;
+  folder.write("train", "baker\tBread Baker\nbaker\tPâtissier\nclerk\tknowledge clerks\n");
+  folder.output_of("dyad train train -o model --stem english");
+  const auto explained = [&](const std::string& text) {
+    return Json::parse(folder.output_of(fmt::format("echo '{}' | dyad explain model --json --rows 1", text)));
+  };
+  const auto words_of = [](const Json& row) {
+    std::map<std::string, double> shares;
+    for (const Json& word : row["classes"][0]["words"]) shares[word["word"]] = word["share"];
+    return shares;
+  };
+  EXPECT_EQ(words_of(explained("knowlege")), (std::map<std::string, double>{{"knowlege", 1}}));
+  EXPECT_EQ(words_of(explained("pâtissiers")), (std::map<std::string, double>{{"pâtissiers", 1}}));
+  const Json row = explained("top bread bakers");
+  EXPECT_NEAR(words_of(row).at("bread") + words_of(row).at("bakers"), 1, 1e-9);
+  EXPECT_EQ(row["nearest_rows"].size(), 1U);
+  EXPECT_EQ(row["nearest_rows"][0]["text"], "Bread Baker");
+  EXPECT_HAS(folder.output_of("echo baker | dyad explain model"), "baker  'Bread Baker'");
+}
+
+TEST(Accents, AreDroppedFromAlphabetsAndKeptInOtherScripts) {
+  const Settings drop = {{"accents", "drop"}};
+  EXPECT_EQ(read_text("a\tÉLÈVE łódź bæk cafe\u0301 άλφα\n", {}, drop).rows(),
+            read_text("a\televe lodz baek cafe αλφα\n").rows());
+  EXPECT_EQ(read_text("a\tがっこう हिंदी 한국\n", {}, drop).rows(), read_text("a\tがっこう हिंदी 한국\n").rows());
+}
+
+}  // namespace
+}  // namespace dyad::testing
