@@ -7,14 +7,16 @@
 namespace dyad {
 namespace {
 
-/// The errors may be so many times those promised: 12.5% at a precision of 0.9.
-constexpr double tolerated_errors = 1.25;
-/// Luck of this many standard deviations is ruled out. Every threshold is tried, so the usual 1.64 is too few.
-constexpr double deviations = 2;
+/// The share of errors may be so many times the promised one, and this much more: 13% at a precision of 0.9.
+constexpr double tolerated_factor = 1.2;
+constexpr double tolerated_excess = 0.01;
+/// Luck of this many standard deviations is ruled out. Every threshold is tried, so 2 would still let one promise in
+/// twenty fail on 300 rows.
+constexpr double deviations = 3;
 
 /// The score test, which holds even with no error seen.
 bool can_promise(double precision, double right, double answered) {
-  const double tolerated = std::min(tolerated_errors * (1 - precision), 1.0);
+  const double tolerated = std::min(tolerated_factor * (1 - precision) + tolerated_excess, 1.0);
   const double margin = deviations * std::sqrt(answered * tolerated * (1 - tolerated));
   return precision < 1 && right >= precision * answered && answered - right + margin <= tolerated * answered;
 }

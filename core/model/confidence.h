@@ -30,8 +30,8 @@ size_t right_count(std::span<const Confidence> answers);
 double accuracy_of(std::span<const Confidence> answers, size_t hopeless = 0);
 
 /// The lowest threshold that can promise this precision, if any can. The answers from it on have the precision, and are
-/// so many that the true share of errors is very likely at most a quarter above the promised one. It is never below
-/// half the precision, for sure answers must not carry hopeless ones through.
+/// so many that the true one is hardly much lower: 0.87 for 0.9, or 0.75 for 0.8. It is never below half the precision,
+/// for sure answers must not carry hopeless ones through.
 std::optional<double> threshold_for(std::span<const Confidence> answers, double precision);
 
 /// The expected calibration error over 15 bins of equal width.

@@ -23,6 +23,10 @@ constexpr double prior_rows = 10;
 /// A list that gives one name to several classes looks like coders who never agree, yet its other names hold.
 constexpr double greatest_doubt = 1;
 
+/// Equal vectors often come from different texts, and the model's probability rests on the same match as the vote. So
+/// there it serves only to break ties.
+constexpr double belief_in_equal_vectors = 0.1;
+
 uint64_t hash_of_terms(Row row, const Vocabulary& vocabulary) {
   uint64_t hash = 0;
   for (size_t entry = 0; entry < row.size(); ++entry)
@@ -178,8 +182,10 @@ void SeenTexts::overrule(std::span<const Vote> votes, std::vector<Scored>& ranki
   const double total = total_weight(votes) + doubt_;
   float ceiling = 1;
   for (Scored& answer : ranking) {
+    const double weight = weight_of(answer);
+    const double belief = weight > 0 && votes[0].spelling == 0 ? belief_in_equal_vectors * answer.score : answer.score;
     // Weights may differ by less than the doubt, and the scores must still fall.
-    ceiling = std::min(ceiling, static_cast<float>((weight_of(answer) + doubt_ * answer.score) / total));
+    ceiling = std::min(ceiling, static_cast<float>((weight + doubt_ * belief) / total));
     answer.score = ceiling;
   }
 }

@@ -28,12 +28,12 @@ TEST(Confidence, GivesValuesWorkedOutByHand) {
   EXPECT_DOUBLE_EQ(accuracy_of(answers, 2), 5.0 / 6);
 }
 
-// With no error, n answers promise 0.9 once 2 sqrt(n / 8 * 7 / 8) <= n / 8, which is from 28 on.
+// With no error, n answers promise 0.9 once 3 sqrt(0.13 * 0.87 n) <= 0.13 n, which is from 61 on.
 TEST(Threshold, NeedsEnoughRowsToRuleOutLuck) {
-  for (const size_t rows : {27, 29}) {
+  for (const size_t rows : {60, 61}) {
     std::vector<Confidence> answers;
     add(answers, 0.95F, rows, 0);
-    EXPECT_EQ(threshold_for(answers, 0.9).has_value(), rows > 28);
+    EXPECT_EQ(threshold_for(answers, 0.9).has_value(), rows == 61);
     EXPECT_FALSE(threshold_for(answers, 1));
     EXPECT_TRUE(threshold_for(answers, 0));
   }
@@ -63,8 +63,8 @@ TEST(Threshold, SeldomPromisesWhatTheTruthDoesNotKeep) {
     promises += threshold ? 1 : 0;
     broken += threshold && 0.9 * (1 + *threshold) / 2 < 0.75 ? 1 : 0;
   }
-  EXPECT_GT(promises, 100U);
-  EXPECT_LT(broken, 15U);
+  EXPECT_GT(promises, 20U);
+  EXPECT_LT(broken, 3U);
 }
 
 TEST(Calibration, FindsTheCurveThatMadeTheAnswers) {
