@@ -7,6 +7,7 @@
 #include "core/evaluation/test_run.h"
 #include "core/input/cells.h"
 #include "core/input/header.h"
+#include "core/model/trust.h"
 #include "experiments/json.h"
 
 namespace dyad::cli {
@@ -47,8 +48,7 @@ Json summary_of(const Classifier& classifier, const TestRun& run) {
 /// What each way of abstaining would give on these rows.
 Json coverage_of(const Classifier& classifier, const TestRun& run) {
   Json rows = Json::array();
-  const auto held_out = classifier.confidence();
-  if (!held_out) return rows;
+  if (!classifier.confidence()) return rows;
   const std::vector<Confidence> unseen = confidence_where(run, false);
   const auto add = [&](const std::string& option, double threshold) {
     Json& row = rows.emplace_back(Json{{"option", option}, {"threshold", threshold}});
@@ -61,7 +61,7 @@ Json coverage_of(const Classifier& classifier, const TestRun& run) {
   };
   for (const double least : {0.3, 0.5, 0.7, 0.9}) add(fmt::format("--min-probability {}", least), least);
   for (const double precision : {0.8, 0.9, 0.95, 0.99}) {
-    if (const auto threshold = threshold_for(*held_out, precision))
+    if (const auto threshold = threshold_for(classifier, precision))
       add(fmt::format("--precision {}", precision), *threshold);
   }
   return rows;

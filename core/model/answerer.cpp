@@ -22,7 +22,7 @@ double threshold_of(const Classifier& classifier, const AnswerOptions& options, 
   const double least = options.min_probability.value_or(0);
   if (!options.precision) return least;
   const std::string_view source = source_of_confidence(classifier);
-  const std::optional<double> threshold = threshold_for(answers, *options.precision);
+  const std::optional<double> threshold = threshold_for(classifier, *options.precision);
   if (!threshold) {
     fail(
         "no threshold reaches a precision of {} beyond doubt on the model's {}; ask for less, train on more rows, or "

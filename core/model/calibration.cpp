@@ -53,11 +53,14 @@ Calibration Calibration::fit(std::span<const CheckedAnswer> answers) {
 
   const Curve curve{weights[0], weights[1], weights[2]};
   std::vector<Confidence> checked;
-  checked.reserve(answers.size());
-  for (const CheckedAnswer& answer : answers)
+  std::vector<Confidence> unseen;
+  for (const CheckedAnswer& answer : answers) {
     checked.push_back({curve(answer.probability, answer.is_seen), answer.is_right ? 1U : 0U});
+    if (!answer.is_seen) unseen.push_back(checked.back());
+  }
   sort_by_confidence(checked);
-  return {curve, std::move(checked)};
+  sort_by_confidence(unseen);
+  return {curve, std::move(checked), std::move(unseen)};
 }
 
 void Calibration::apply(std::span<Scored> ranking, bool is_seen) const {
@@ -74,13 +77,14 @@ void Calibration::save(ModelWriter& writer) const {
   if (checked.empty()) return;
   writer.put_value("calibration.curve", curve);
   writer.put_array("calibration.checked", checked);
+  writer.put_array("calibration.unseen", unseen);
 }
 
 Calibration Calibration::load(const ModelReader& reader) {
   if (!reader.has("calibration.curve")) return {};
   const auto curve = reader.value<Curve>("calibration.curve");
   reader.require(std::isfinite(curve.slope + curve.shift + curve.seen_shift), "calibration.curve");
-  return {curve, reader.array<Confidence>("calibration.checked")};
+  return {curve, reader.array<Confidence>("calibration.checked"), reader.array<Confidence>("calibration.unseen")};
 }
 
 }  // namespace dyad

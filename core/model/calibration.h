@@ -30,6 +30,8 @@ struct Calibration {
   Curve curve;
   /// The checked rows under the curve, most probable first. Empty for a model that has not been calibrated so.
   Array<Confidence> checked;
+  /// Those of them that training has not seen.
+  Array<Confidence> unseen = {};
 
   /// Logistic regression, with a prior that keeps a few rows from bending the curve far.
   static Calibration fit(std::span<const CheckedAnswer> answers);

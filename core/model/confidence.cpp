@@ -49,14 +49,21 @@ double accuracy_of(std::span<const Confidence> answers, size_t hopeless) {
          static_cast<double>(std::max<size_t>(answers.size() - hopeless, 1));
 }
 
-std::optional<double> threshold_for(std::span<const Confidence> answers, double precision) {
+std::optional<double> threshold_for(std::span<const Confidence> answers, double precision,
+                                    std::span<const Confidence> part) {
   std::optional<double> threshold;
   double right = 0;
+  size_t kept_of_part = 0;
+  double right_of_part = 0;
   for (size_t kept = 1; kept <= answers.size() && answers[kept - 1].probability >= precision / 2; ++kept) {
+    const float probability = answers[kept - 1].probability;
     right += answers[kept - 1].is_right;
-    const bool ends_a_tie = kept == answers.size() || answers[kept].probability < answers[kept - 1].probability;
-    if (ends_a_tie && can_promise(precision, right, static_cast<double>(kept)))
-      threshold = answers[kept - 1].probability;
+    for (; kept_of_part < part.size() && part[kept_of_part].probability >= probability; ++kept_of_part)
+      right_of_part += part[kept_of_part].is_right;
+    const bool ends_a_tie = kept == answers.size() || answers[kept].probability < probability;
+    const bool holds_in_part = right_of_part >= precision * static_cast<double>(kept_of_part);
+    if (ends_a_tie && holds_in_part && can_promise(precision, right, static_cast<double>(kept)))
+      threshold = probability;
   }
   return threshold;
 }

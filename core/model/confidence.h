@@ -31,8 +31,10 @@ double accuracy_of(std::span<const Confidence> answers, size_t hopeless = 0);
 
 /// The lowest threshold that can promise this precision, if any can. The answers from it on have the precision, and are
 /// so many that the true one is hardly much lower: 0.87 for 0.9, or 0.75 for 0.8. It is never below half the precision,
-/// for sure answers must not carry hopeless ones through.
-std::optional<double> threshold_for(std::span<const Confidence> answers, double precision);
+/// for sure answers must not carry hopeless ones through. `part` is some of the answers, which must have the
+/// precision by themselves too.
+std::optional<double> threshold_for(std::span<const Confidence> answers, double precision,
+                                    std::span<const Confidence> part = {});
 
 /// The expected calibration error over 15 bins of equal width.
 double calibration_error(std::span<const Confidence> answers);

@@ -7,9 +7,16 @@
 
 #include "core/base/strings.h"
 #include "core/model/filler_copies.h"
+#include "core/model/near_copies.h"
 
 namespace dyad {
 namespace {
+
+/// Lists of synonyms have up to a sixth of near copies, and so will their future rows. More come from the way that the
+/// data was collected.
+constexpr double most_natural_copies = 0.25;
+/// Fewer rows than these, or than two a class, could neither teach a scorer nor test it.
+constexpr size_t fewest_originals = 500;
 
 struct LabelledRow {
   uint32_t label;
@@ -53,17 +60,53 @@ Batch batch_of(const Batch& batch, std::span<const LabelledRow> chosen) {
   return selected;
 }
 
-void report(const Batch& batch, const SeenTexts& seen, size_t copies, const Observer& observer) {
+std::vector<ClassRow> terms_of(const Batch& batch, std::span<const LabelledRow> rows) {
+  std::vector<ClassRow> terms;
+  terms.reserve(rows.size());
+  for (const LabelledRow each : rows) terms.push_back({each.label, batch.terms[each.row]});
+  return terms;
+}
+
+std::vector<LabelledRow> without(std::span<const LabelledRow> rows, const std::vector<bool>& is_copy) {
+  std::vector<LabelledRow> originals;
+  for (size_t place = 0; place < rows.size(); ++place) {
+    if (!is_copy[place]) originals.push_back(rows[place]);
+  }
+  return originals;
+}
+
+void drop_filler_copies(std::vector<LabelledRow>& rows, const Batch& batch, const Vocabulary& vocabulary,
+                        const Observer& observer) {
+  const size_t before = rows.size();
+  rows = without(rows, filler_copies(terms_of(batch, rows), vocabulary.word_count()));
+  if (rows.size() == before) return;
+  observer.note(fmt::format("{} only added a filler word to another of the same class, and counted as repeats",
+                            count_of(before - rows.size(), "text")));
+}
+
+void drop_near_copies(std::vector<LabelledRow>& rows, const Batch& batch, const Vocabulary& vocabulary,
+                      uint32_t class_count, const Observer& observer) {
+  std::vector<LabelledRow> originals = without(rows, near_copies(terms_of(batch, rows), vocabulary));
+  const size_t copies = rows.size() - originals.size();
+  if (static_cast<double>(copies) <= most_natural_copies * static_cast<double>(rows.size())) return;
+  const std::string found = fmt::format("{} of the {} are near copies of another in their class", copies,
+                                        count_of(rows.size(), "distinct text"));
+  if (originals.size() < std::max(fewest_originals, 2 * size_t{class_count})) {
+    observer.note(found +
+                  ", and too few would be left without them; so held-out figures and --precision hold only for "
+                  "new texts that are such copies too");
+    return;
+  }
+  observer.note(found + ", and counted as repeats");
+  rows = std::move(originals);
+}
+
+void report(const Batch& batch, const SeenTexts& seen, const Observer& observer) {
   const size_t texts = seen.text_count();
-  if (texts < batch.size()) {
-    observer.note(fmt::format("merged {}: {}, {} with more than one label",
-                              count_of(batch.size() - texts, "repeated row"), count_of(texts, "distinct text"),
-                              count_of(seen.disputed_count(), "text")));
-  }
-  if (copies > 0) {
-    observer.note(fmt::format("{} only added a filler word to another of the same class, and counted as repeats",
-                              count_of(copies, "text")));
-  }
+  if (texts == batch.size()) return;
+  observer.note(fmt::format("merged {}: {}, {} with more than one label",
+                            count_of(batch.size() - texts, "repeated row"), count_of(texts, "distinct text"),
+                            count_of(seen.disputed_count(), "text")));
 }
 
 }  // namespace
@@ -75,17 +118,11 @@ MergedRows merge_rows(const Batch& batch, const Vocabulary& vocabulary, uint32_t
   std::vector<LabelledRow> rows = leading_rows(batch, keys, seen, class_count);
   std::erase_if(rows, [&](LabelledRow each) { return earlier.leads(keys[each.row], each.label); });
   keep_distinct(rows, batch, keys);
-
-  std::vector<ClassRow> terms;
-  terms.reserve(rows.size());
-  for (const LabelledRow each : rows) terms.push_back({each.label, batch.terms[each.row]});
-  const std::vector<bool> is_copy = filler_copies(terms, vocabulary.word_count());
-  std::vector<LabelledRow> originals;
-  for (size_t place = 0; place < rows.size(); ++place) {
-    if (!is_copy[place]) originals.push_back(rows[place]);
-  }
-  report(batch, seen, rows.size() - originals.size(), observer);
-  return {earlier.corrected_by(seen), batch_of(batch, originals)};
+  report(batch, seen, observer);
+  drop_filler_copies(rows, batch, vocabulary, observer);
+  // An update's rows are too few to judge by.
+  if (earlier.empty()) drop_near_copies(rows, batch, vocabulary, class_count, observer);
+  return {earlier.corrected_by(seen), batch_of(batch, rows)};
 }
 
 }  // namespace dyad

@@ -10,7 +10,8 @@ struct MergedRows {
   SeenTexts seen;
   /// One row for each distinct set of terms and label, without weights. They are ordered by class and then by hash, so
   /// neither the order of the given rows nor their repeats change them. Left out are a label that its text was given
-  /// less often than another, unless the class would have no row, and the rows that filler_copies() finds.
+  /// less often than another, unless the class would have no row, the rows that filler_copies() finds, and those of
+  /// near_copies() if they abound.
   Batch distinct;
 };
 

@@ -15,6 +15,8 @@ namespace {
 
 /// Longer texts with equal terms are equal, and normalising them whole would cost as much as reading them.
 constexpr size_t spelled_words = 16;
+/// People put these after a word, or leave them out, and mean the same.
+constexpr std::string_view sentence_marks = ".,;:!?";
 
 /// Where no text is repeated, one seen once is taken to get another label one time in eleven. That prior counts as so
 /// many repeated rows.
@@ -39,7 +41,14 @@ uint32_t hash_of_spelling(std::string_view text) {
   std::string_view rest = text;
   for (size_t word = 0; word < spelled_words; ++word) take_token(rest);
   text.remove_suffix(rest.size());
-  return static_cast<uint32_t>(hash_bytes(normalised(text, Normalisation::fold))) | 1U;
+  const std::string folded = normalised(text, Normalisation::fold);
+  std::string spelling;
+  rest = folded;
+  for (std::string_view word = take_token(rest); !word.empty(); word = take_token(rest)) {
+    word = word.substr(0, word.find_last_not_of(sentence_marks) + 1);
+    if (!word.empty()) spelling.append(word).push_back(' ');
+  }
+  return static_cast<uint32_t>(hash_bytes(spelling)) | 1U;
 }
 
 /// Sorted, with one vote for each text and label.

@@ -13,8 +13,8 @@ namespace dyad {
 struct TextKey {
   /// A hash of the terms and their values.
   uint64_t terms;
-  /// One of the first words as they were written, but for case and spacing, since "C#" and "C++" have the same terms.
-  /// 0 for a row without text.
+  /// One of the first words as they were written, but for case, spacing and sentence marks, since "C#" and "C++" have
+  /// the same terms. 0 for a row without text.
   uint32_t spelling;
 
   auto operator<=>(const TextKey&) const = default;

@@ -24,6 +24,10 @@ std::span<const Confidence> require_confidence(const Classifier& classifier) {
   return *answers;
 }
 
+std::optional<double> threshold_for(const Classifier& classifier, double precision) {
+  return threshold_for(require_confidence(classifier), precision, classifier.calibration.unseen.span());
+}
+
 std::string why_uncalibrated(const Classifier& classifier) {
   const auto answers = classifier.confidence();
   if (!answers || is_checked(classifier)) return "";
@@ -47,7 +51,7 @@ std::string summary_of_confidence(const Classifier& classifier) {
                                  is_checked(classifier) ? "accuracy on checked rows" : "held-out accuracy on new texts",
                                  100 * accuracy_of(*answers, lone), count_of(answers->size() - lone, "row"));
   if (lone > 0) line += fmt::format(" (without {} alone in a class)", count_of(lone, "row"));
-  const std::optional<double> threshold = threshold_for(*answers, usual_precision);
+  const std::optional<double> threshold = threshold_for(classifier, usual_precision);
   return fmt::format("{}; coverage at --precision {}: {}", line, usual_precision,
                      threshold ? fmt::format("{:.1f}%", 100 * coverage_at(*answers, *threshold).coverage)
                                : "none, for these rows cannot promise it");
@@ -93,10 +97,12 @@ Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& obs
   if (unknown > 0)
     observer.warn(
         fmt::format("the model lacks the class of {}, which count as wrong", count_of(unknown, "checked row")));
-  if (seen > 0) {
-    observer.note(fmt::format("the model has learned from {} of the {}; thresholds hold for rows with a like share",
-                              seen, count_of(answers.size(), "checked text")));
-  }
+  if (seen > 0)
+    observer.note(
+        fmt::format("the model has learned from {} of the {}", seen, count_of(answers.size(), "checked text")));
+  if (classifier_.seen.empty())
+    observer.warn(
+        "this model does not know its training texts; the result holds only if no checked row is one of them");
   Classifier calibrated = classifier_;
   calibrated.calibration = Calibration::fit(answers);
   return calibrated;

@@ -11,6 +11,9 @@ namespace dyad {
 /// Throws unless the scores are probabilities.
 std::span<const Confidence> require_confidence(const Classifier& classifier);
 
+/// That of threshold_for(), and such that seen texts among the checked rows do not carry the new ones through.
+std::optional<double> threshold_for(const Classifier& classifier, double precision);
+
 /// What to tell the user if the scores should be probabilities, but too few rows could test them; else empty.
 std::string why_uncalibrated(const Classifier& classifier);
 

@@ -47,6 +47,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     `threads` of 0 or -1 takes every core; the model does not depend on it.
     """
 
+    _model: _core.Model
+
     def __init__(self, method: str = "dyad", *, seed: int = 1, threads: int = 0, **options: Any) -> None:
         self.method = method
         self.seed = seed

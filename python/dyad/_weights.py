@@ -33,8 +33,8 @@ def weighted(rows: Rows, names: list[str], sample_weight: Any, method: str) -> W
     size = len(rows) if isinstance(rows, list) else len(rows[0]) - 1
     if weights.shape != (size,) or len(names) != size:
         raise ValueError(f"{size} rows need as many labels and weights, not {len(names)} and shape {weights.shape}")
-    if not np.all(np.isfinite(weights) & (weights >= 0)):
-        raise ValueError("every sample weight must be finite, and none negative")
+    if not np.all((weights >= 0) & (weights <= np.finfo(np.float32).max)):
+        raise ValueError("every sample weight must be finite as a 32-bit float, and none negative")
     if size > 0 and not weights.any():
         raise ValueError("every sample weight is zero")
     if method == "dyad":

@@ -48,6 +48,17 @@ TEST(Threshold, SureAnswersCarryNoHopelessOnesThrough) {
   EXPECT_NEAR(threshold_for(answers, 0.9).value_or(0), 0.46, 1e-6);
 }
 
+TEST(Threshold, SeenTextsCarryNoNewOnesThrough) {
+  std::vector<Confidence> unseen;
+  add(unseen, 0.9F, 95, 5);
+  add(unseen, 0.6F, 60, 40);
+  std::vector<Confidence> all;
+  add(all, 0.99F, 1000, 0);
+  all.insert(all.end(), unseen.begin(), unseen.end());
+  EXPECT_NEAR(threshold_for(all, 0.9).value_or(0), 0.6, 1e-6);
+  EXPECT_NEAR(threshold_for(all, 0.9, unseen).value_or(0), 0.9, 1e-6);
+}
+
 TEST(Threshold, SeldomPromisesWhatTheTruthDoesNotKeep) {
   Random random(1);
   size_t promises = 0;

@@ -40,9 +40,35 @@ TEST(Repeats, CopiesWithAFillerWordTeachNothingButAreRemembered) {
   const std::string once = topic_rows(60, 10, 1, 0.7), test = topic_rows(60, 20, 2, 0.7);
   const std::string copies = replace_all(once, "\n", " II\n");
   const Classifier classifier = train_on(once + copies, "dyad");
-  EXPECT_EQ(std::get<int64_t>(fact_of(classifier, "held_out_rows")), 600 / 8);
+  EXPECT_EQ(std::get<int64_t>(fact_of(classifier, "held_out_rows")), 600 / 4);
   EXPECT_NEAR(accuracy_on(classifier, test), accuracy_on(train_on(once, "dyad"), test), 0.02);
   EXPECT_EQ(accuracy_on(update_with(classifier, "new\tword\n"), copies), 1);
+}
+
+TEST(Repeats, NearCopiesCountAsRepeatsWhereTheyAbound) {
+  const std::string once = topic_rows(100, 10, 1, 0.7), test = topic_rows(100, 20, 2, 0.7);
+  const double accuracy = accuracy_on(train_on(once, "dyad"), test);
+  const std::vector<std::string (*)(const std::string&, size_t)> copiers = {
+      [](const std::string& text, size_t row) { return fmt::format("{} ref {}", text, row); },
+      [](const std::string& text, size_t /*row*/) { return text + " sent from my phone"; },
+      [](const std::string& text, size_t row) { return fmt::format("x{}{}", row, trim(text)); }};
+  for (const auto copy_of : copiers) {
+    std::string rows = once;
+    for (const auto& cells : parse_tsv(once)) rows += fmt::format("{}\t{}\n", cells[0], copy_of(cells[1], rows.size()));
+    const Classifier classifier = train_on(rows, "dyad");
+    EXPECT_NEAR(accuracy_on(classifier, test), accuracy, 0.03);
+    EXPECT_NEAR(std::get<double>(fact_of(classifier, "held_out_accuracy")), accuracy, 0.1);
+    EXPECT_EQ(accuracy_on(classifier, rows), 1);
+  }
+}
+
+TEST(Repeats, NearCopiesStayIfLittleElseWouldBeLeft) {
+  const Folder folder;
+  std::string rows;
+  for (int row = 0; row < 400; ++row) rows += fmt::format("c{0}\tkind{0} number {1}\n", row % 20, row);
+  folder.write("train", rows);
+  EXPECT_HAS(folder.run("dyad train train -o model").err, "380 of the 400 distinct texts are near copies");
+  EXPECT_HAS(folder.output_of("dyad info model --json"), "\"held_out_rows\": 100");
 }
 
 TEST(Repeats, ThatDisagreeFollowTheMajority) {
@@ -63,6 +89,11 @@ TEST(SeenTexts, GetTheirOwnLabelHoweverUnlikelyItIs) {
 TEST(SeenTexts, AreToldApartByTheirPunctuation) {
   const Classifier classifier = train_on("sharp\tC# developer\nplus\tC++ developer\nplain\tC developer\n", "dyad");
   EXPECT_EQ(answers_for(classifier, "c++ developer\nC#  Developer\nC developer\n"), (Labels{"plus", "sharp", "plain"}));
+}
+
+TEST(SeenTexts, AreTheSameWithoutTheirSentenceMarks) {
+  const Classifier classifier = train_on("a\tLost! Please help.\n", "dyad");
+  EXPECT_TRUE(classifier.has_seen(batch_for(classifier, "lost , please help\n")[0]));
 }
 
 TEST(SeenTexts, ALaterCorrectionOutweighsAnyNumberOfOlderRows) {

@@ -14,6 +14,11 @@ size_t most_examples(const TrainingJob& job) {
                     tuning.lessons.most_examples);
 }
 
+size_t held_out_of(size_t rows) {
+  const size_t fewest = std::min(tuning.lessons.wanted_held_out, rows / tuning.lessons.least_held_out_one_in);
+  return std::clamp(rows / tuning.lessons.held_out_one_in, fewest, tuning.lessons.most_held_out);
+}
+
 }  // namespace
 
 Lessons::Lessons(const TrainingJob& job, Random& seeds)
@@ -22,7 +27,7 @@ Lessons::Lessons(const TrainingJob& job, Random& seeds)
       candidates_(job.options.integer("candidates")),
       leaves_out_(job.options.flag("leave_out")),
       rows_(job.data.size()),
-      held_out_(std::min(tuning.lessons.most_held_out, job.data.size() / tuning.lessons.held_out_one_in)) {
+      held_out_(held_out_of(job.data.size())) {
   std::iota(rows_.begin(), rows_.end(), 0);
   seeds.shuffle(rows_);
   // Left out, a class's only row leaves no right answer, and would teach that such classes are never right.

@@ -62,6 +62,9 @@ struct Tuning {
     /// One row in so many is held out, up to a number that measures accuracy to about 0.6 points.
     size_t held_out_one_in = 8;
     size_t most_held_out = 6000;
+    /// Thresholds need about so many, so a small set gives up to one row in `least_held_out_one_in`.
+    size_t wanted_held_out = 1000;
+    size_t least_held_out_one_in = 4;
     /// A long row costs more and teaches more, so the rows that teach are those with about so many terms, within
     /// bounds.
     size_t terms = 1'500'000;
