@@ -44,7 +44,8 @@ void keep_distinct(std::vector<LabelledRow>& rows, const Batch& batch, std::span
   std::ranges::sort(rows, [&](LabelledRow a, LabelledRow b) {
     return identity(a) != identity(b) ? identity(a) < identity(b) : batch[a.row].text < batch[b.row].text;
   });
-  rows.erase(std::ranges::unique(rows, {}, identity).begin(), rows.end());
+  const auto are_same = [&](LabelledRow a, LabelledRow b) { return identity(a) == identity(b); };
+  rows.erase(std::unique(rows.begin(), rows.end(), are_same), rows.end());
 }
 
 Batch batch_of(const Batch& batch, std::span<const LabelledRow> chosen) {

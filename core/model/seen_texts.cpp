@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -72,6 +73,13 @@ void for_each_text(std::span<const Vote> votes, const Visit& visit) {
     visit(std::span(votes.begin(), end));
     votes = {end, votes.end()};
   }
+}
+
+/// The votes are sorted by `part`. Clang 14 cannot compile ranges::equal_range.
+template <class Value, class Part>
+std::span<const Vote> votes_where(std::span<const Vote> votes, Value value, Part part) {
+  const auto first = std::ranges::lower_bound(votes, value, {}, part);
+  return {first, std::find_if(first, votes.end(), [&](const Vote& vote) { return std::invoke(part, vote) != value; })};
 }
 
 double total_weight(std::span<const Vote> votes) {
@@ -156,9 +164,7 @@ SeenTexts SeenTexts::corrected_by(const SeenTexts& later) const {
   return seen;
 }
 
-std::span<const Vote> SeenTexts::votes_for(TextKey key) const {
-  return std::ranges::equal_range(votes_, key, {}, &Vote::key);
-}
+std::span<const Vote> SeenTexts::votes_for(TextKey key) const { return votes_where(votes_.span(), key, &Vote::key); }
 
 bool SeenTexts::leads(TextKey key, uint32_t label) const {
   const std::span<const Vote> votes = votes_for(key);
@@ -169,12 +175,11 @@ bool SeenTexts::leads(TextKey key, uint32_t label) const {
 std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
   if (empty() || document.terms.empty()) return {};
   const std::span<const Vote> alike =
-      std::ranges::equal_range(votes_, hash_of_terms(document.terms, vocabulary), {}, &Vote::terms);
+      votes_where(votes_.span(), hash_of_terms(document.terms, vocabulary), &Vote::terms);
   if (alike.empty() || document.text.empty()) return alike;
-  const std::span<const Vote> same =
-      std::ranges::equal_range(alike, hash_of_spelling(document.text), {}, &Vote::spelling);
+  const std::span<const Vote> same = votes_where(alike, hash_of_spelling(document.text), &Vote::spelling);
   if (!same.empty()) return same;
-  return std::ranges::equal_range(alike, 0U, {}, &Vote::spelling);
+  return votes_where(alike, 0U, &Vote::spelling);
 }
 
 void SeenTexts::overrule(std::span<const Vote> votes, std::vector<Scored>& ranking) const {

@@ -81,7 +81,8 @@ std::vector<Calibrator::Check> Calibrator::check(const Batch& batch, std::span<c
 Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& observer) const {
   const auto identity = [](const Check& check) { return std::pair(check.text, check.label); };
   std::ranges::sort(checks, {}, identity);
-  checks.erase(std::ranges::unique(checks, {}, identity).begin(), checks.end());
+  const auto are_same = [&](const Check& first, const Check& second) { return identity(first) == identity(second); };
+  checks.erase(std::unique(checks.begin(), checks.end(), are_same), checks.end());
   std::vector<CheckedAnswer> answers(checks.size());
   std::ranges::transform(checks, answers.begin(), &Check::answer);
 
