@@ -5,6 +5,12 @@
 #include "core/index/kernels.h"
 
 namespace dyad {
+namespace {
+
+// A binary search costs about as much as scanning this many terms, as measured on real text.
+constexpr size_t terms_scanned_in_one_search = 32;
+
+}  // namespace
 
 void TermMatcher::set_query(std::span<const uint32_t> terms) {
   for (const uint32_t term : query_) bitmap_[term / 32] = 0;
@@ -43,7 +49,7 @@ size_t TermMatcher::match_by_search(std::span<const uint32_t> class_terms) {
 }
 
 std::span<const Match> TermMatcher::match(std::span<const uint32_t> class_terms) {
-  const bool is_long = class_terms.size() > 8 * query_.size();
+  const bool is_long = class_terms.size() > terms_scanned_in_one_search * query_.size();
   return {matches_.data(), is_long ? match_by_search(class_terms) : match_by_scan(class_terms)};
 }
 

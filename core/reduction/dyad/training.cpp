@@ -1,5 +1,7 @@
 #include "core/reduction/dyad/training.h"
 
+#include <atomic>
+
 #include "core/base/array_builder.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
@@ -84,6 +86,8 @@ class Trainer {
   void fit_network() {
     std::vector<TrainingList> lists(lessons_.size() - lessons_.held_out());
     ArrayBuilder<uint16_t> storage(lists.size() * room_ * inputs_);
+    // Few lists are full, and packing them leaves the rest of the storage untouched.
+    std::atomic<size_t> used = 0;
     PerThread<FeatureMaker> makers([&] { return FeatureMaker(parts_.evidence, parts_.scorer.features); });
     Progress progress(job_.observer, "finding rivals", lists.size());
     parallel_ranges(lists.size(), 128, [&](size_t begin, size_t end) {
@@ -91,7 +95,7 @@ class Trainer {
         const size_t lesson = lessons_.held_out() + index;
         const Shortlist& list = shortlist_of(lesson);
         const std::span<float> features = makers.local().features_of(list);
-        uint16_t* halves = &storage[index * room_ * inputs_];
+        uint16_t* halves = storage.span().data() + used.fetch_add(features.size());
         kernels::squash(features);
         kernels::to_halves(features, halves);
         lists[index] = {{halves, features.size()}, place_of(lessons_.truth(lesson), list)};

@@ -19,30 +19,38 @@ RowSearch::ByKind RowSearch::squares_of(Row row) const {
   return squares;
 }
 
-void RowSearch::sum_rare_terms(const Query& query) {
+void RowSearch::choose_rare_terms(const Query& query) {
   order_.clear();
   for (uint32_t entry = 0; entry < query.size(); ++entry)
     order_.push_back(uint64_t{query.totals[entry].documents} << 32 | entry);
   std::ranges::sort(order_);
-  size_t visited = 0;
-  size_t count = 0;
+  rare_terms_.clear();
+  size_t rows = 0;
+  size_t postings = 0;
   for (const uint64_t key : order_) {
     const auto entry = static_cast<uint32_t>(key);
-    visited += query.totals[entry].documents;
-    if (count > 0 && visited > tuning.rows.most_reached) break;
-    const Row postings = store_.postings[query.weighted.ids[entry]];
-    const float weight = query.weighted.values[entry];
-    if (reached_.size() < count + postings.size()) reached_.resize(2 * (count + postings.size()));
-    for (size_t at = 0; at < postings.size(); ++at) {
-      const uint32_t row = postings.ids[at];
-      reached_[count] = row;
-      count += sums_[row] == 0 ? 1 : 0;
-      sums_[row] += weight * postings.values[at];
-    }
+    rows += query.totals[entry].documents;
+    if (postings > 0 && rows > tuning.rows.most_reached) break;
+    const Row list = store_.postings[query.weighted.ids[entry]];
+    __builtin_prefetch(list.ids.data());
+    __builtin_prefetch(list.values.data());
+    rare_terms_.push_back({list, query.weighted.values[entry]});
+    postings += list.size();
   }
-  for (const Removal& removal : query.left_out.rows) sums_[removal.row] = 0;
-  reached_sums_.resize(count);
-  for (size_t at = 0; at < count; ++at) reached_sums_[at] = std::exchange(sums_[reached_[at]], 0);
+}
+
+// Listing a row only when it is first reached would make each step wait for the one before. So a row is listed for
+// each of its terms, and the first entry gets its whole sum.
+void RowSearch::sum_rare_terms(const Query& query) {
+  float* __restrict sums = sums_.data();
+  reached_.clear();
+  for (const auto [postings, weight] : rare_terms_) {
+    for (size_t at = 0; at < postings.size(); ++at) sums[postings.ids[at]] += weight * postings.values[at];
+    reached_.insert(reached_.end(), postings.ids.begin(), postings.ids.end());
+  }
+  for (const Removal& removal : query.left_out.rows) sums[removal.row] = 0;
+  reached_sums_.resize(reached_.size());
+  for (size_t at = 0; at < reached_.size(); ++at) reached_sums_[at] = std::exchange(sums[reached_[at]], 0);
 }
 
 Neighbour RowSearch::compare(const Query& query, uint32_t row) {
@@ -64,6 +72,7 @@ Neighbour RowSearch::compare(const Query& query, uint32_t row) {
 }
 
 std::span<const Neighbour> RowSearch::find(const Query& query) {
+  choose_rare_terms(query);
   sum_rare_terms(query);
   matcher_.set_query(query.weighted.ids);
   query_squares_ = squares_of(query.weighted);

@@ -20,14 +20,21 @@ class RowSearch {
     float grams = 0;
   };
 
+  struct RareTerm {
+    Row postings;
+    float weight;
+  };
+
   void add(ByKind& sums, uint32_t term, float value) const;
   ByKind squares_of(Row row) const;
+  void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
   Neighbour compare(const Query& query, uint32_t row);
 
   const RowStore& store_;
   /// The query's entries, rarest first.
   std::vector<uint64_t> order_;
+  std::vector<RareTerm> rare_terms_;
   /// Each row's product with the query's rare terms. All are 0 between searches.
   std::vector<float> sums_;
   std::vector<uint32_t> reached_;
