@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/prefetch.h"
+
 namespace dyad {
-namespace {
-
-constexpr size_t ids_in_a_cache_line = 16;
-/// The processor's own prefetching takes over after these.
-constexpr size_t ids_fetched_ahead = 64;
-
-}  // namespace
 
 const float* Gatherer::svm_of(uint32_t label) const {
   return svm_weights_.empty() ? nullptr : svm_weights_.data() + index_.statistics.terms.offsets[label];
@@ -20,9 +15,7 @@ const float* Gatherer::svm_of(uint32_t label) const {
 void Gatherer::match_all(std::span<const Proposal> proposals) {
   const ClassStatistics& statistics = index_.statistics;
   for (const Proposal& proposal : proposals) {
-    const std::span<const uint32_t> ids = statistics.terms[proposal.label].ids;
-    for (size_t at = 0; at < std::min(ids.size(), ids_fetched_ahead); at += ids_in_a_cache_line)
-      __builtin_prefetch(&ids[at]);
+    prefetch(statistics.terms[proposal.label].ids);
     __builtin_prefetch(&statistics.of_class[proposal.label]);
   }
   matcher_.set_query(list_.query->weighted.ids);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/prefetch.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -32,8 +33,8 @@ void RowSearch::choose_rare_terms(const Query& query) {
     rows += query.totals[entry].documents;
     if (postings > 0 && rows > tuning.rows.most_reached) break;
     const Row list = store_.postings[query.weighted.ids[entry]];
-    __builtin_prefetch(list.ids.data());
-    __builtin_prefetch(list.values.data());
+    prefetch(list.ids);
+    prefetch(list.values);
     rare_terms_.push_back({list, query.weighted.values[entry]});
     postings += list.size();
   }
@@ -82,8 +83,8 @@ std::span<const Neighbour> RowSearch::find(const Query& query) {
   // The rows are far apart in memory, and asking for them all first lets the misses overlap.
   for (const Scored& reached : best) {
     const Row row = store_.rows[reached_[reached.label]];
-    __builtin_prefetch(row.ids.data());
-    __builtin_prefetch(row.values.data());
+    prefetch(row.ids);
+    prefetch(row.values);
   }
   for (const Scored& reached : best) {
     if (reached.score > 0) neighbours_.push_back(compare(query, reached_[reached.label]));

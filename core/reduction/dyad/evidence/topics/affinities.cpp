@@ -2,19 +2,12 @@
 
 #include <cmath>
 
+#include "core/base/prefetch.h"
 #include "core/reduction/dyad/features/transpose.h"
 #include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
-namespace {
-
-void prefetch(const TopicVector& vector) {
-  constexpr size_t floats_in_a_cache_line = 16;
-  for (size_t topic = 0; topic < topic_width; topic += floats_in_a_cache_line) __builtin_prefetch(&vector[topic]);
-}
-
-}  // namespace
 
 void Affinities::lay_out(size_t width) {
   lengths.resize(width);
@@ -41,9 +34,9 @@ void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& lis
 
 void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
   const Row weighted = list.query->weighted;
-  for (const Candidate& candidate : list.candidates) prefetch(topics.of_class[candidate.label]);
+  for (const Candidate& candidate : list.candidates) prefetch<float>(topics.of_class[candidate.label]);
   for (const uint32_t term : weighted.ids) {
-    if (topics.row_of_term[term] != no_id) prefetch(topics.of_term[topics.row_of_term[term]]);
+    if (topics.row_of_term[term] != no_id) prefetch<float>(topics.of_term[topics.row_of_term[term]]);
   }
   place_candidates(topics, list);
   TopicVector document{};
