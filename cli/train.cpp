@@ -47,8 +47,8 @@ void train(const Arguments& arguments) {
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = why_counts_only(method),
                             .keeps_text = method.reads_text};
-  const LabelledBatch rows = read_labelled_batch(request, terms, console());
-  const Classifier classifier = Classifier::train_batch(method, rows, options, arguments.seed, console());
+  LabelledBatch rows = read_labelled_batch(request, terms, console());
+  const Classifier classifier = Classifier::train_batch(method, std::move(rows), options, arguments.seed, console());
   classifier.save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
   if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);

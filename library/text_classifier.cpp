@@ -40,7 +40,7 @@ TextClassifier TextClassifier::train(const Strings& texts, const Strings& labels
     LabelledBatch rows =
         labelled_batch_of(checked(texts, "text"), checked(labels, "label"), chosen.terms, method.reads_text);
     rows.schema.classes = classes;
-    state = {Classifier::train_batch(method, rows, chosen.of_method, options.seed)};
+    state = {Classifier::train_batch(method, std::move(rows), chosen.of_method, options.seed)};
   });
   return {std::move(state), options.threads};
 }

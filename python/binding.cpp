@@ -57,7 +57,7 @@ Classifier train(const std::string& name, const Rows& rows, const Strings& label
   run_interruptibly(threads, [&](const Observer& observer) {
     LabelledBatch batch = labelled_batch_of(borrow(rows), labels, options.terms, method.reads_text, observer);
     batch.batch.weights = Weights(weights);
-    trained = Classifier::train_batch(method, batch, options.of_method, seed, observer);
+    trained = Classifier::train_batch(method, std::move(batch), options.of_method, seed, observer);
   });
   return trained;
 }

@@ -85,8 +85,8 @@ TrainingOptions::TrainingOptions(const Method& method, const Settings& settings)
   terms = Options(term_option_specs(), settings_among(all, term_option_specs()));
 }
 
-Classifier Classifier::train_batch(const Method& method, const LabelledBatch& rows, const Options& options,
-                                   uint64_t seed, const Observer& observer) {
+Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
+                                   const Observer& observer) {
   require_usable(method, rows.batch);
   Dataset data = rows.flattened().data;
   data.validate();
@@ -94,14 +94,13 @@ Classifier Classifier::train_batch(const Method& method, const LabelledBatch& ro
   if (data.rows.ids.empty()) fail("no row has a term, so there is nothing to learn from");
   if (method.needs_counts) require_counts(method, data.rows);
   Classifier trained{&method, options, seed, rows.schema, data.class_sizes(), nullptr};
-  Batch batch = rows.batch;
   if (method.merges_repeats) {
-    MergedRows merged = merge_rows(batch, rows.schema.vocabulary, data.class_count, {}, observer);
+    MergedRows merged = merge_rows(rows.batch, rows.schema.vocabulary, data.class_count, {}, observer);
     trained.seen = std::move(merged.seen);
-    batch = std::move(merged.distinct);
-    data = batch.flattened(data.class_count);
+    rows.batch = std::move(merged.distinct);
+    data = rows.batch.flattened(data.class_count);
   }
-  trained.model = method.train({data, options, seed, observer, batch, &rows.schema});
+  trained.model = method.train({data, options, seed, observer, rows.batch, &rows.schema});
   return trained;
 }
 

@@ -50,8 +50,8 @@ struct Classifier {
   Calibration calibration = {};
 
   /// The method must outlive the classifier. Here and below, the function for a batch is the general one, and its twin
-  /// serves rows that are only terms.
-  static Classifier train_batch(const Method& method, const LabelledBatch& rows, const Options& options, uint64_t seed,
+  /// serves rows that are only terms. Rows that are moved in are freed once their repeats are merged.
+  static Classifier train_batch(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
                                 const Observer& observer = {});
   static Classifier train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
                           const Observer& observer = {});

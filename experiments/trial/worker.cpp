@@ -32,10 +32,10 @@ struct Job {
 void train(const Job& job, Json& timings) {
   const Observer observer{.warn = [](const std::string& warning) { std::printf("warning: %s\n", warning.c_str()); }};
   Stopwatch clock;
-  const LabelledBatch rows = read_labelled_batch(job.request(Purpose::train), Options(term_option_specs(), job.terms));
+  LabelledBatch rows = read_labelled_batch(job.request(Purpose::train), Options(term_option_specs(), job.terms));
   timings["read_seconds"] = clock.lap();
-  const Classifier classifier =
-      Classifier::train_batch(job.method, rows, Options(job.method.options, job.options), job.seed, observer);
+  const Classifier classifier = Classifier::train_batch(job.method, std::move(rows),
+                                                        Options(job.method.options, job.options), job.seed, observer);
   timings["work_seconds"] = clock.lap();
   AtomicFile file(job.model);
   classifier.save(file);
