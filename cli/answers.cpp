@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/base/strings.h"
-#include "core/input/cells.h"
 
 namespace dyad::cli {
 

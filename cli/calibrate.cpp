@@ -15,6 +15,7 @@ struct Arguments {
 
 void calibrate(const Arguments& arguments) {
   require_distinct(arguments.output, arguments.input.data);
+  const Descriptor turn = take_turn_to_write(arguments.output);
   const Classifier classifier = arguments.input.load();
   const Calibrator calibrator(classifier);
   AtomicFile file(arguments.output);

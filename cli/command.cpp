@@ -77,7 +77,8 @@ Command& Command::options(const std::vector<OptionSpec>& specs, Settings& settin
     const auto store = [spec, &settings](const std::string& text) {
       settings[spec.name] = to_string(spec.parse(text));
     };
-    if (std::holds_alternative<bool>(spec.default_value)) {
+    const bool is_flag_or_auto = spec.choices == std::vector<std::string>{"auto", "true", "false"};
+    if (is_flag_or_auto || std::holds_alternative<bool>(spec.default_value)) {
       app_->add_flag_callback(
               name, [store] { store("true"); }, spec.help)
           ->group(group);

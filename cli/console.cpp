@@ -10,6 +10,8 @@
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/storage/same_file.h"
+#include "experiments/process/file_lock.h"
 
 namespace dyad::cli {
 namespace {
@@ -28,7 +30,7 @@ class ProgressBar {
     since_drawn_.lap();
     winsize terminal{};
     const size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0 ? terminal.ws_col : 80;
-    std::fprintf(stderr, "\r%s\x1b[K", describe(done, total).substr(0, width - 1).c_str());
+    std::fprintf(stderr, "\r%s\x1b[K", printable(describe(done, total)).substr(0, width - 1).c_str());
     is_drawn_ = true;
   }
 
@@ -67,6 +69,8 @@ void clear_progress() { bar().clear(); }
 void print(std::string_view text) {
   static const bool shares_terminal = isatty(STDOUT_FILENO) != 0;
   if (shares_terminal) clear_progress();
+  const std::string shown = shares_terminal ? printable(text) : "";
+  if (shares_terminal) text = shown;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     fail_system("write", "standard output");
   }
@@ -74,7 +78,7 @@ void print(std::string_view text) {
 
 void tell(std::string_view line) {
   clear_progress();
-  std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
+  std::fprintf(stderr, "%s\n", printable(line).c_str());
 }
 
 const Observer& console() {
@@ -85,8 +89,11 @@ const Observer& console() {
 }
 
 void require_distinct(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(output, input, missing)) fail("{}: the output would replace the input", output);
+  if (is_within(output, input == "-" ? "/dev/stdin" : input)) fail("{}: the output would replace the input", output);
+}
+
+Descriptor take_turn_to_write(const std::string& model) {
+  return lock_if_present(model, [&] { tell("waiting for another command that writes " + model); });
 }
 
 std::string this_program() { return std::filesystem::canonical("/proc/self/exe"); }

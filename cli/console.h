@@ -4,10 +4,11 @@
 #include <string_view>
 
 #include "core/base/observer.h"
+#include "core/storage/descriptor.h"
 
 namespace dyad::cli {
 
-/// Writes results to stdout at once; a failed write throws.
+/// Writes results to stdout at once; a failed write throws. A terminal gets control characters spelt out.
 void print(std::string_view text);
 
 /// Writes one line to stderr, in place of any progress bar.
@@ -20,6 +21,9 @@ void clear_progress();
 
 /// Refuses an output that would replace one of the command's inputs.
 void require_distinct(const std::string& output, const std::string& input);
+
+/// Waits for any other command that is replacing this model, and keeps the next one waiting while the result lives.
+Descriptor take_turn_to_write(const std::string& model);
 
 std::string this_program();
 

@@ -112,7 +112,8 @@ void convert(const Arguments& arguments) {
   for (const Purpose purpose : {Purpose::test, Purpose::predict}) {
     for (const std::string& path : purpose == Purpose::test ? arguments.more : arguments.unlabelled) {
       AtomicFile& file = outputs.open_for(path);
-      RecordSource source({path, layout, purpose, schema.content, schema.label_column, schema.text_columns});
+      RecordSource source(
+          {path, layout, purpose, schema.content, schema.label_column, schema.text_columns, "", false, schema.labels});
       read_blocks(source, schema.terms, console(), [&](const TermBlock& block) {
         return [&, rows = block.to_rows(schema.vocabulary)] {
           for (size_t row = 0; row < rows.size(); ++row) write(file, block.records[row].label, rows[row]);

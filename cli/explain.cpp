@@ -51,7 +51,7 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
                         words.empty() ? "no word" : join(words, ", "));
   }
   add_nearest_rows(classifier, classifier.model->nearest_rows(document, arguments.rows), text, json);
-  return arguments.json ? json_text(json, -1) : text;
+  return arguments.json ? json_text(json, -1) : printable(text);
 }
 
 void explain(const Arguments& arguments) {
@@ -62,9 +62,9 @@ void explain(const Arguments& arguments) {
     std::string output;
     for (size_t row = 0; row < batch.size(); ++row)
       output += explain_row(classifier, arguments, block.records[row], batch[row], predictions[row], explainer);
-    return [output = std::move(output)] { print(output); };
+    return output;
   };
-  classifier.read_batches(arguments.input.data, arguments.input.layout(), Purpose::predict, console(), explain_block);
+  arguments.input.print_rows(classifier, "", explain_block, arguments.top_k);
 }
 
 }  // namespace

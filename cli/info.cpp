@@ -39,7 +39,7 @@ Json describe(const Classifier& classifier) {
 }
 
 std::string for_people(const Json& value) {
-  if (value.is_string()) return value;
+  if (value.is_string()) return printable(value.get<std::string>());
   if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
   if (!value.is_structured()) return value.dump();
   std::vector<std::string> parts;

@@ -42,11 +42,13 @@ struct ModelInput {
   /// Prints `header`, and then what `lines_of` makes of each block of rows, in their order. The header waits for the
   /// first rows, so that a file that cannot be read prints nothing.
   void print_rows(const Classifier& classifier, std::string header,
-                  const std::function<std::string(const RecordBlock&, const Batch&)>& lines_of) const {
+                  const std::function<std::string(const RecordBlock&, const Batch&)>& lines_of,
+                  size_t top_k = 1) const {
+    require_distinct("/dev/stdout", data);
     const auto prepare = [&](const RecordBlock& block, const Batch& batch) {
       return [&header, lines = lines_of(block, batch)] { print(std::exchange(header, {}) + lines); };
     };
-    classifier.read_batches(data, layout(), Purpose::predict, console(), prepare);
+    classifier.read_batches(data, layout(), Purpose::predict, console(), prepare, top_k);
     print(header);
   }
 };

@@ -35,7 +35,7 @@ void predict(const Arguments& arguments) {
     for (size_t row = 0; row < answers.size(); ++row) writer.append(block.records[row], answers[row], output);
     return output;
   };
-  arguments.input.print_rows(classifier, writer.header(), answer_block);
+  arguments.input.print_rows(classifier, writer.header(), answer_block, arguments.top_k);
 }
 
 }  // namespace

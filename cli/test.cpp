@@ -5,8 +5,6 @@
 #include "cli/model_input.h"
 #include "core/base/strings.h"
 #include "core/evaluation/test_run.h"
-#include "core/input/cells.h"
-#include "core/input/header.h"
 #include "core/model/trust.h"
 #include "experiments/json.h"
 
@@ -83,8 +81,8 @@ void write_per_class(const TestRun& run, bool as_csv, AtomicFile& file) {
     const ClassTally& tally = run.tally.classes()[label];
     if (tally.support + tally.predicted == 0) continue;
     file.write(fmt::format("{1}{0}{2}{0}{3:.6g}{0}{4:.6g}{0}{5:.6g}{0}{6}\n", separator,
-                           (as_csv ? quote_cell : tsv_cell)(run.labels[label]), tally.support, tally.precision(),
-                           tally.recall(), tally.f1(), tally.predicted));
+                           as_csv ? quote_cell(run.labels[label]) : tsv_cell(with_formula_guard(run.labels[label])),
+                           tally.support, tally.precision(), tally.recall(), tally.f1(), tally.predicted));
   }
   file.commit();
 }
@@ -129,8 +127,8 @@ void test(const Arguments& arguments) {
   print_coverage(coverage, summary.value("seen_rows", 0) > 0);
   if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");
   for (const Json& row : confusions)
-    print(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), tsv_cell(row.value("truth", "")),
-                      tsv_cell(row.value("answer", ""))));
+    print(printable(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), tsv_cell(row.value("truth", "")),
+                                tsv_cell(row.value("answer", "")))));
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ void train(const Arguments& arguments) {
                             .keeps_text = method.reads_text};
   LabelledBatch rows = read_labelled_batch(request, terms, console());
   const Classifier classifier = Classifier::train_batch(method, std::move(rows), options, arguments.seed, console());
+  const Descriptor turn = take_turn_to_write(arguments.model);
   classifier.save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
   if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);

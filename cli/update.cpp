@@ -20,9 +20,23 @@ struct Arguments {
   Settings layout;
 };
 
+/// So that a mistyped label shows.
+void tell_new_classes(const StringTable& old, const StringTable& added) {
+  constexpr size_t most_shown = 50;
+  std::vector<std::string> labels = added.to_vector();
+  std::erase_if(labels, [&](const std::string& label) { return old.find(label) != no_id; });
+  const size_t count = labels.size();
+  labels.resize(std::min(count, most_shown));
+  for (std::string& label : labels) label = excerpt(label);
+  if (count > 0)
+    tell(fmt::format("{}: {}{}", count_of(count, "new class", "new classes"), join(labels, ", "),
+                     and_more(count - labels.size(), "label")));
+}
+
 void update_model(const Arguments& arguments) {
   if (arguments.data.empty() && arguments.removed.empty()) fail("give new rows, or --remove");
   require_distinct(arguments.output, arguments.data);
+  const Descriptor turn = take_turn_to_write(arguments.output);
   const Stopwatch stopwatch;
   const Classifier old = Classifier::load(arguments.model, all_methods());
   require_updatable(old);
@@ -35,6 +49,7 @@ void update_model(const Arguments& arguments) {
   }
   const Classifier updated = update_batch(old, added, arguments.removed, console());
   updated.save(file);
+  tell_new_classes(old.schema.labels, added.schema.labels);
   tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
                    count_of(updated.class_count(), "class", "classes"), old.class_count()));
 }

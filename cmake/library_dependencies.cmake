@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # For the libraries that ship no CMake package everywhere.
 function(dyad_find_library name header)

@@ -8,8 +8,8 @@ target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-          TBB::tbb ICU::uc LibArchive::LibArchive external::hwy external::linear external::stemmer
-          external::xxhash)
+          TBB::tbb ICU::uc LibArchive::LibArchive ZLIB::ZLIB external::hwy external::linear
+          external::stemmer external::xxhash)
 
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES external::xxhash)

@@ -57,7 +57,6 @@ TomlNode TomlNode::read(const std::string& path) {
   while (source.append_to(content)) {
     if (content.size() > most_bytes) dyad::fail("{}: over {}; is this a TOML file?", path, format_bytes(most_bytes));
   }
-  repair_legacy_lines(content);
   return parse(content, path);
 }
 

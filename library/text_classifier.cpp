@@ -1,6 +1,6 @@
 #include "baselines/methods.h"
 #include "core/base/error.h"
-#include "core/input/encoding.h"
+#include "core/base/unicode.h"
 #include "core/model/answerer.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"

@@ -12,9 +12,28 @@
 
 namespace dyad {
 
+uint64_t control_group_limit(const std::filesystem::path& root) {
+  uint64_t limit = UINT64_MAX;
+  std::ifstream groups(root / "proc/self/cgroup");
+  // A line is "number:controllers:path". Version 2 names no controller.
+  for (std::string line; std::getline(groups, line);) {
+    std::string_view path = line;
+    take_until(path, ':');
+    const std::string_view controllers = take_until(path, ':');
+    if (!controllers.empty() && std::ranges::count(split(controllers, ','), "memory") == 0) continue;
+    const std::filesystem::path top = root / "sys/fs/cgroup" / controllers;
+    for (std::filesystem::path group = std::filesystem::path(path).relative_path();; group = group.parent_path()) {
+      std::ifstream file(top / group / (controllers.empty() ? "memory.max" : "memory.limit_in_bytes"));
+      if (uint64_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
+      if (group.empty()) break;
+    }
+  }
+  return limit;
+}
+
 uint64_t memory_limit() {
   uint64_t limit = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (uint64_t group = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> group) limit = std::min(limit, group);
+  limit = std::min(limit, control_group_limit("/"));
   const char* given = std::getenv("DYAD_MEMORY_LIMIT");
   return given != nullptr && *given != '\0' ? std::min(limit, parse_bytes(given)) : limit;
 }

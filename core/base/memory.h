@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 
 namespace dyad {
+
+/// The least memory limit of this process's control group and those above it, as the files below `root` say.
+uint64_t control_group_limit(const std::filesystem::path& root);
 
 /// The bytes that training may plan to use: the least of this machine's memory, its control group's limit and the
 /// environment variable DYAD_MEMORY_LIMIT.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 
 #ifdef DYAD_THREAD_SANITIZER
@@ -58,7 +59,11 @@ class Tokens {
 
 void with_threads(size_t threads, const std::function<void()>& work) {
   const int count = threads == 0 ? tbb::info::default_concurrency() : static_cast<int>(std::min(threads, most_threads));
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
+  // oneTBB starts no more threads than cores unless told. The least of such limits binds the whole process, so only
+  // the greatest is ever set.
+  std::optional<tbb::global_control> limit;
+  if (count > tbb::info::default_concurrency())
+    limit.emplace(tbb::global_control::max_allowed_parallelism, most_threads);
   tbb::task_arena(count).execute(work);
 }
 

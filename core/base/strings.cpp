@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <numeric>
 
 namespace dyad {
 namespace {
+
+constexpr std::string_view formula_starts = "=+-@";
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> costs(to.size() + 1);
@@ -72,17 +75,30 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : lower) c = ascii_lower(c);
   return lower;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_upper_control = text[at] == '\xC2' && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
+    const auto code = static_cast<unsigned char>(text[is_upper_control ? ++at : at]);
+    if (is_upper_control || code == 0x7f || (code < ' ' && code != '\t' && code != '\n')) {
+      shown += fmt::format("\\u{:04x}", code);
+    } else {
+      shown += text[at];
+    }
+  }
+  return shown;
 }
 
 std::string excerpt(std::string_view text) {
   size_t length = std::min<size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string shown(text.substr(0, length));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  std::ranges::replace_if(shown, is_blank, ' ');
+  return fmt::format("'{}{}'", printable(shown), length < text.size() ? "..." : "");
 }
 
 std::string count_of(uint64_t count, std::string_view noun, std::string_view plural) {
@@ -90,6 +106,10 @@ std::string count_of(uint64_t count, std::string_view noun, std::string_view plu
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   if (count != 1 && !plural.empty()) return fmt::format("{} {}", digits, plural);
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string and_more(uint64_t count, std::string_view noun) {
+  return count == 0 ? "" : fmt::format(" (and {})", count_of(count, fmt::format("more {}", noun)));
 }
 
 std::string format_bytes(uint64_t bytes) {
@@ -123,6 +143,26 @@ std::string format_duration(double seconds) {
 std::string tsv_cell(std::string_view text) {
   if (text.find_first_of("\t\n\r") == std::string_view::npos) return std::string(text);
   return replace_all(replace_all(replace_all(text, "\t", "\\t"), "\n", "\\n"), "\r", "\\r");
+}
+
+bool named_as_csv(std::string_view path) {
+  const std::filesystem::path name = ascii_lower(path);
+  return name.extension() == ".csv" || name.stem().extension() == ".csv";
+}
+
+std::string with_formula_guard(std::string_view text) {
+  const bool would_run = text.find_first_of(formula_starts) == 0 && !parse_number<double>(text);
+  return std::string(would_run ? "'" : "").append(text);
+}
+
+std::string_view without_formula_guard(std::string_view text) {
+  return text.substr(text.starts_with('\'') && text.find_first_of(formula_starts) == 1 ? 1 : 0);
+}
+
+std::string quote_cell(std::string_view text) {
+  std::string cell = with_formula_guard(text);
+  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
+  return '"' + replace_all(cell, "\"", "\"\"") + '"';
 }
 
 }  // namespace dyad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -11,6 +12,7 @@ namespace dyad {
 
 constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 /// Without leading and trailing white space, no-break spaces included.
 std::string_view trim(std::string_view text);
@@ -26,17 +28,35 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string ascii_lower(std::string_view text);
 
+inline uint64_t count_lines(std::string_view text) { return std::ranges::count(text, '\n'); }
+
+/// With each control character but the tab and the newline spelt out, as in "\u001b", for people to read.
+std::string printable(std::string_view text);
+
 /// In quotes, shortened and free of control characters, for a message.
 std::string excerpt(std::string_view text);
 
 /// "1 row", "12,582 rows"; `plural` is needed only where it is not `noun` + "s".
 std::string count_of(uint64_t count, std::string_view noun, std::string_view plural = {});
 
+/// " (and 3 more lines)", or nothing for none.
+std::string and_more(uint64_t count, std::string_view noun);
+
 /// "0:07", "1:02:03".
 std::string format_duration(double seconds);
 
 /// A label or an id as one cell of a tab-separated line.
 std::string tsv_cell(std::string_view text);
+
+/// After an apostrophe if a spreadsheet would run it, and without that again.
+std::string with_formula_guard(std::string_view text);
+std::string_view without_formula_guard(std::string_view text);
+
+/// The cell as CSV wants it: guarded, and in quotes if it needs them.
+std::string quote_cell(std::string_view text);
+
+/// "a.csv" and "a.CSV.gz".
+bool named_as_csv(std::string_view path);
 
 /// "122M", "40.3G", "330G": powers of 1024.
 std::string format_bytes(uint64_t bytes);

@@ -1,89 +1,83 @@
 #include "core/input/cells.h"
 
+#include <algorithm>
+
 #include "core/base/strings.h"
+#include "core/input/limits.h"
 
 namespace dyad {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
-size_t closing_quote(std::string_view text, size_t opening) {
-  size_t quote = text.find('"', opening + 1);
-  while (quote != npos && quote + 1 < text.size() && text[quote + 1] == '"') quote = text.find('"', quote + 2);
-  return quote;
-}
-
 }  // namespace
 
-size_t CellSplitter::skip_spaces(std::string_view text, size_t position) const {
-  while (position < text.size() && is_blank(text[position]) && text[position] != '\n' && text[position] != delimiter_) {
-    ++position;
-  }
-  return position;
+size_t CellSplitter::skip_spaces(size_t position) const {
+  const auto is_space = [&](char c) { return is_blank(c) && c != '\n' && c != layout_.delimiter; };
+  return std::find_if_not(text_.begin() + position, text_.end(), is_space) - text_.begin();
 }
 
-// Leaves `position` at the delimiter or the line end that follows the cell.
-CellSplitter::Outcome CellSplitter::take_cell(std::string_view text, size_t& position) {
-  const auto ends_cell = [&](size_t at) { return at >= text.size() || text[at] == delimiter_ || text[at] == '\n'; };
-  const size_t start = skip_spaces(text, position);
-  Outcome outcome = Outcome::complete;
-  position = start;
-  if (start < text.size() && text[start] == '"') {
-    // Many programs write tabs with no quoting at all, so there a quote is text unless it closes on its line.
-    const bool lenient = delimiter_ == '\t';
-    const size_t close = closing_quote(lenient ? text.substr(0, text.find('\n', start)) : text, start);
-    if (close == npos && !lenient) return Outcome::open_quote;
-    if (close != npos && ends_cell(skip_spaces(text, close + 1))) {
-      cells_.push_back({text.substr(start + 1, close - start - 1), true});
-      position = skip_spaces(text, close + 1);
-      return outcome;
-    }
-    if (!lenient) {
-      outcome = Outcome::stray_quote;
-      position = close;
-    }
+bool CellSplitter::are_whole_rows(size_t end) const {
+  const ptrdiff_t width = layout_.format == Format::tsv ? 2 : std::ssize(layout_.columns);
+  // A program that does not quote may well leave out a row's last cells.
+  const ptrdiff_t least = layout_.quotes == Quotes::unlikely ? std::min<ptrdiff_t>(width, 2) : width;
+  for (std::string_view lines = text_.substr(0, end); !lines.empty();) {
+    const std::string_view line = take_until(lines, '\n');
+    if (!trim(line).empty() && std::ranges::count(line, layout_.delimiter) + 1 < least) return false;
   }
-  while (!ends_cell(position)) ++position;
-  cells_.push_back({text.substr(start, position - start), false});
-  return outcome;
+  return true;
 }
 
-CellSplitter::Outcome CellSplitter::take_row(std::string_view& text) {
+// npos if the quote at `opening` is text.
+size_t CellSplitter::find_closing_quote(size_t opening, bool is_all) {
+  const bool is_strict = layout_.quotes == Quotes::csv;
+  // What comes before the first tab may be a line of plain text, whose answer must not wait.
+  const bool keeps_to_line = !is_strict && layout_.format == Format::tsv && cells_.empty();
+  const size_t reach = is_strict ? npos : (keeps_to_line ? line_end_ : opening + limits::doubtful_cell_bytes);
+  const std::string_view text = text_.substr(0, reach);
+  size_t close = text.find('"', opening + 1);
+  while (close != npos && text.substr(close).starts_with("\"\"")) close = text.find('"', close + 2);
+  if (close == npos) {
+    if (is_strict || (!is_all && text_.size() < reach)) outcome_ = Outcome::open_quote;
+    return npos;
+  }
+  const size_t next = skip_spaces(close + 1);
+  if (next < text_.size() && text_[next] != layout_.delimiter && text_[next] != '\n') {
+    if (is_strict) outcome_ = Outcome::stray_quote;
+    return npos;
+  }
+  if (close < line_end_ || is_strict || layout_.quotes == Quotes::likely || !are_whole_rows(end_of_line(close)))
+    return close;
+  outcome_ = Outcome::doubtful_quote;
+  return npos;
+}
+
+CellSplitter::Outcome CellSplitter::take_row(std::string_view& text, bool is_all) {
+  text_ = text;
+  line_end_ = end_of_line(0);
+  outcome_ = Outcome::complete;
   cells_.clear();
-  Outcome outcome = Outcome::complete;
-  size_t position = 0;
-  do {
-    const Outcome of_cell = take_cell(text, position);
-    if (of_cell == Outcome::open_quote) return of_cell;
-    if (of_cell == Outcome::stray_quote) outcome = of_cell;
-  } while (position < text.size() && text[position++] == delimiter_);
-  text.remove_prefix(position);
-  return outcome;
-}
-
-std::string_view CellSplitter::cell(size_t index, std::string& storage) const {
-  const std::string_view text = trim(cells_[index].text);
-  if (!cells_[index].quoted) return text;
-  const size_t start = storage.size();
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && at + 1 < text.size() && text[at + 1] == '\n') continue;
-    storage += text[at];
-    if (text[at] == '"') ++at;
+  for (size_t end = 0; end <= line_end_ && outcome_ <= Outcome::doubtful_quote; ++end) {
+    const size_t start = skip_spaces(end);
+    const bool opens = layout_.quotes != Quotes::none && text.substr(start).starts_with('"');
+    const size_t close = opens ? find_closing_quote(start, is_all) : npos;
+    if (close != npos && close > line_end_) line_end_ = end_of_line(close);
+    end = std::min(text.substr(0, line_end_).find(layout_.delimiter, close == npos ? start : close), line_end_);
+    cells_.push_back(
+        {close == npos ? text.substr(start, end - start) : text.substr(start + 1, close - start - 1), close != npos});
   }
-  return std::string_view(storage).substr(start);
+  // Before a tab, quotes that nothing calls for are part of the label, and so are those round a line of plain text.
+  Cell& first = cells_[0];
+  if (first.is_quoted && layout_.format == Format::tsv && layout_.quotes != Quotes::csv &&
+      (size() == 1 || (!cells_[1].is_quoted && first.text.find_first_of("\",\t") == npos)))
+    first = {{first.text.data() - 1, first.text.size() + 2}, false};
+  text.remove_prefix(std::min(line_end_ + 1, text.size()));
+  return outcome_;
 }
 
-std::string CellSplitter::cell(size_t index) const {
-  std::string storage;
-  return std::string(cell(index, storage));
-}
-
-bool CellSplitter::is_empty(size_t index) const { return trim(cells_[index].text).empty(); }
-
-std::string quote_cell(std::string_view text) {
-  if (text.find_first_of("=+-@") == 0 && !parse_number<double>(text)) return quote_cell(std::string("'").append(text));
-  if (text.find_first_of(",;\"\t\r\n") == npos) return std::string(text);
-  return '"' + replace_all(text, "\"", "\"\"") + '"';
+void CellSplitter::append_cell(size_t index, std::string& text) const {
+  const std::string_view cell = trim(cells_[index].text);
+  text += cells_[index].is_quoted ? std::string_view(replace_all(replace_all(cell, "\"\"", "\""), "\r\n", "\n")) : cell;
 }
 
 }  // namespace dyad

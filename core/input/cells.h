@@ -4,43 +4,46 @@
 #include <string_view>
 #include <vector>
 
+#include "core/input/layout.h"
+
 namespace dyad {
 
-/// Splits the rows of a table: RFC 4180, with blanks allowed round a quoted cell.
+/// Splits rows into cells: RFC 4180, with blanks allowed round a quoted cell, as far as the layout's Quotes say.
 class CellSplitter {
  public:
   enum class Outcome {
     complete,
-    open_quote,   ///< the text ends inside a quoted cell
-    stray_quote,  ///< text follows a closing quote, so where the cell ends is in doubt
+    doubtful_quote,  ///< it may open a cell of several lines, but each is a whole row; it was taken as text
+    stray_quote,     ///< text follows a closing quote
+    open_quote,      ///< the text ends inside a quoted cell
   };
 
-  explicit CellSplitter(char delimiter) : delimiter_(delimiter) {}
+  explicit CellSplitter(const Layout& layout) : layout_(layout) {}
 
-  /// Removes one row from `text`, unless the outcome is open_quote.
-  Outcome take_row(std::string_view& text);
+  /// Removes one row from `text`, which holds whole lines. `is_all` if no more will follow.
+  Outcome take_row(std::string_view& text, bool is_all);
 
   size_t size() const { return cells_.size(); }
-
-  /// The cell's content, trimmed. If it has quoting to undo, it is appended to `storage`.
-  std::string_view cell(size_t index, std::string& storage) const;
-  std::string cell(size_t index) const;
-  bool is_empty(size_t index) const;
+  bool is_quoted(size_t index) const { return cells_[index].is_quoted; }
+  /// Appends the cell's content, trimmed and without its quoting.
+  void append_cell(size_t index, std::string& text) const;
 
  private:
   struct Cell {
     std::string_view text;
-    bool quoted;
+    bool is_quoted;
   };
 
-  Outcome take_cell(std::string_view text, size_t& position);
-  size_t skip_spaces(std::string_view text, size_t position) const;
+  size_t skip_spaces(size_t position) const;
+  size_t end_of_line(size_t position) const { return std::min(text_.find('\n', position), text_.size()); }
+  bool are_whole_rows(size_t end) const;
+  size_t find_closing_quote(size_t opening, bool is_all);
 
-  char delimiter_;
+  const Layout& layout_;
+  std::string_view text_;
+  size_t line_end_ = 0;
+  Outcome outcome_ = Outcome::complete;
   std::vector<Cell> cells_;
 };
-
-/// The cell as CSV wants it: in quotes if it needs them, and after an apostrophe if a spreadsheet would run it.
-std::string quote_cell(std::string_view text);
 
 }  // namespace dyad

@@ -1,32 +1,11 @@
 #include "core/input/corpus.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/data/doubts.h"
 #include "core/input/corpus_builder.h"
 
 namespace dyad {
-namespace {
-
-/// Whether feature 0 is a whole number on every row, and differs between all rows that are not copies.
-bool feature_zero_is_row_id(const Schema& schema, const SparseRows& rows) {
-  if (schema.content != Content::vectors || schema.vocabulary.find(0) != 0 || rows.size() < 2) return false;
-  std::vector<float> ids;
-  for (size_t index = 0; index < rows.size(); ++index) {
-    // A row with the id 0 has lost the feature, like every zero.
-    const float id = !rows[index].empty() && rows[index].ids[0] == 0 ? rows[index].values[0] : 0;
-    if (id != std::floor(id)) return false;
-    if (ids.empty() || ids.back() != id) ids.push_back(id);
-  }
-  std::sort(ids.begin(), ids.end());
-  const bool distinct = std::adjacent_find(ids.begin(), ids.end()) == ids.end();
-  return distinct && 10 * ids.size() > rows.size() && ids.size() > 1 && ids.back() > 1;
-}
-
-}  // namespace
-
 LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer) {
   RecordSource source(request);
   CorpusBuilder builder(source.name(), source.keeps_text());
@@ -39,18 +18,12 @@ LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& ter
   read.schema.label_column = source.layout().label_column_name();
   read.schema.text_columns = source.layout().text_column_names();
 
-  const size_t labelled = read.batch.labels.ids.size();
-  const size_t classes = read.schema.labels.size();
-  observer.note(fmt::format("read {} as {}: {}, {}, {}", source.name(), source.layout().describe(),
-                            count_of(labelled, "row"), count_of(classes, "class", "classes"),
+  observer.note(fmt::format("read {}, {}, {}", count_of(read.batch.labels.ids.size(), "row"),
+                            count_of(read.schema.labels.size(), "class", "classes"),
                             count_of(read.schema.vocabulary.size(), "term")));
-  if (labelled >= 10 && static_cast<double>(classes) > 0.95 * static_cast<double>(labelled)) {
-    observer.warn(source.name() + ": nearly every row has a label of its own; is the label in the right column?");
-  }
-  if (feature_zero_is_row_id(read.schema, read.batch.terms)) {
-    observer.warn(
-        fmt::format("{}: feature 0 differs on every row; if it is a row id, give --drop-feature-zero", source.name()));
-  }
+  for (const std::string& doubt :
+       doubts_about_rows(read.batch, read.schema.vocabulary, read.schema.labels, request.known_labels))
+    observer.warn(fmt::format("{}: {}", source.name(), doubt));
   return read;
 }
 

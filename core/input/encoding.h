@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,38 +9,26 @@ struct UConverter;
 
 namespace dyad {
 
-bool is_ascii(std::string_view text);
-bool is_utf8(std::string_view text);
-
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-constexpr std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
-/// Rewrites as UTF-8 each line that is not UTF-8 already, taking it for Windows-1252. Returns how many there were.
-size_t repair_legacy_lines(std::string& text);
-
-/// The UTF-16 or UTF-32 encoding that these first bytes of a file show, or null.
-const char* wide_encoding_of(std::string_view head);
-
-/// Turns a stream of another encoding into UTF-8, piece by piece.
-class Transcoder {
+/// The one place where a file's bytes become UTF-8.
+class Decoder {
  public:
-  explicit Transcoder(const char* encoding);
+  /// A byte-order mark in `head`, the file's first bytes, outranks `encoding`. With neither, the file is UTF-8.
+  Decoder(std::string_view head, std::string encoding);
 
-  /// False if the bytes are not valid in the encoding.
-  bool append(std::string_view bytes, bool is_last, std::string& output);
+  /// Appends a piece of the file, so that its line ends can be found. False if it is not valid in the encoding.
+  bool append_piece(std::string_view bytes, bool is_last, std::string& text);
+  /// Appends whole lines of such pieces, less their marks. A line that should be UTF-8 and is not is Windows-1252.
+  void append_lines(std::string_view lines, std::string& text);
+
+  const std::string& encoding() const { return encoding_; }
+  uint64_t legacy_lines() const { return legacy_lines_; }
 
  private:
-  using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
-  static Converter open(const char* encoding);
+  bool convert(std::string_view bytes, bool is_last, std::string& text);
 
-  Converter from_;
-  Converter to_;
-  std::array<char16_t, 1024> pivot_{};
-  size_t pivot_read_ = 0;
-  size_t pivot_written_ = 0;
+  std::string encoding_;
+  std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
+  uint64_t legacy_lines_ = 0;
 };
 
 }  // namespace dyad

@@ -1,86 +1,90 @@
 #include "core/input/file_source.h"
 
-#include <algorithm>
-
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/input/cells.h"
 #include "core/input/limits.h"
 
 namespace dyad {
-namespace {
 
-uint64_t count_lines(std::string_view text) { return std::count(text.begin(), text.end(), '\n'); }
+using Outcome = CellSplitter::Outcome;
 
-}  // namespace
-
-FileSource::FileSource(const ReadRequest& request) : text_(request.path), is_live_(request.is_live(size())) {
-  const size_t length = buffer_whole_rows();
-  layout_ = detect_layout(std::string_view(pending_).substr(0, length), name(), request);
-  next_line_ += count_lines(std::string_view(pending_).substr(0, layout_.header_bytes));
-  pending_.erase(0, layout_.header_bytes);
+FileSource::FileSource(const ReadRequest& request)
+    : request_(request), text_(request.path, request.layout.text("encoding")), size_(text_.bytes().file().file_size()) {
+  // A pipe that pauses for longer may be waiting for an answer, so it is judged by what it has sent.
+  constexpr int pause_milliseconds = 200;
+  while (!has_whole_head_ &&
+         (!request.is_live(size_) || head_.empty() || text_.bytes().file().is_ready(pause_milliseconds)))
+    read_lines();
+  layout_ = detect_layout(head_, name(), request);
+  taken_ = layout_.header_bytes;
+  next_line_ += count_lines(std::string_view(pending_).substr(0, taken_));
 }
 
-size_t FileSource::whole_rows_length() const {
-  if (at_end_) return pending_.size();
-  const size_t lines_length = pending_.rfind('\n') + 1;
-  if (layout_.format != Format::table) return lines_length;
-  CellSplitter cells(layout_.delimiter);
-  std::string_view rest(pending_.data(), lines_length);
-  while (!rest.empty() && cells.take_row(rest) != CellSplitter::Outcome::open_quote) {
-  }
-  return lines_length - rest.size();
+void FileSource::read_lines() {
+  const size_t start = pending_.size();
+  at_end_ = !text_.append_to(pending_);
+  if (has_whole_head_) return;
+  const std::optional<size_t> length = head_length(head_.append(pending_, start));
+  head_.resize(length.value_or(head_.size()));
+  has_whole_head_ = length || at_end_;
 }
 
-size_t FileSource::buffer_whole_rows() {
+void FileSource::read_more() {
+  pending_.erase(0, std::exchange(taken_, 0));
+  if (pending_.size() > limits::row_bytes)
+    fail_at(name(), next_line_, "the row is longer than {}; is a quote left open?", format_bytes(limits::row_bytes));
+  const bool had_whole_head = has_whole_head_;
   // Doubling keeps a very long row from being scanned again for each piece of it.
-  for (size_t wanted = is_live_ ? 0 : RecordBlock::usual_bytes;;
-       wanted = is_live_ ? pending_.size() + 1 : 2 * pending_.size()) {
-    while (!at_end_ && pending_.size() < std::min(wanted, limits::row_bytes + 1)) at_end_ = !text_.append_to(pending_);
-    const size_t length = whole_rows_length();
-    if (length > 0 || at_end_) return length;
-    if (pending_.size() > limits::row_bytes) {
-      fail_at(name(), next_line_, "the row is longer than {}{}", format_bytes(limits::row_bytes),
-              layout_.format == Format::table ? "; is a quote left open?" : "");
+  const size_t wanted = std::clamp(2 * pending_.size(), RecordBlock::usual_bytes, limits::row_bytes + 1);
+  do {
+    read_lines();
+  } while (!at_end_ && pending_.size() < wanted && (!request_.is_live(size_) || text_.bytes().file().is_ready(0)));
+  if (had_whole_head || !has_whole_head_) return;
+  const Layout sure = detect_layout(head_, name(), request_);
+  if (sure.header_bytes != layout_.header_bytes ||
+      sure.describe(request_.purpose) != layout_.describe(request_.purpose)) {
+    fail(
+        "{}: its first lines were answered before the next showed it to be {}; say what it is with --format or "
+        "--header",
+        name(), sure.describe(request_.purpose));
+  }
+}
+
+void FileSource::check(Outcome outcome, RecordBlock& block) const {
+  constexpr std::string_view doubt =
+      "a quote is text here, or opens a cell of several lines; give --quotes none or --quotes csv";
+  if (outcome == Outcome::open_quote)
+    fail_at(name(), next_line_, "a quote opens here and never closes; if quotes are text, give --quotes none");
+  if (outcome == Outcome::stray_quote)
+    fail_at(name(), next_line_,
+            "text follows a closing quote; inside a quoted cell write a quote as \"\", or give --quotes none");
+  if (layout_.quotes == Quotes::unsure) fail_at(name(), next_line_, "{}", doubt);
+  block.counts.notice(next_line_, "a quote was taken as text; if it opens a cell of several lines, give --quotes csv");
+}
+
+void FileSource::fill(RecordBlock& block) {
+  CellSplitter splitter(layout_);
+  while (block.text.size() < 2 * RecordBlock::usual_bytes && block.rows.size() < request_.block_rows) {
+    const std::string_view unread = std::string_view(pending_).substr(taken_);
+    std::string_view rest = unread;
+    const Outcome outcome = unread.empty() ? Outcome::open_quote : splitter.take_row(rest, at_end_);
+    // The rows so far go ahead of any wait or error.
+    if ((outcome != Outcome::complete && !block.rows.empty()) || (unread.empty() && at_end_)) break;
+    if (outcome == Outcome::open_quote && !at_end_) {
+      read_more();
+      continue;
     }
+    if (outcome != Outcome::complete) check(outcome, block);
+    for (size_t index = 0; index < splitter.size(); ++index) {
+      splitter.append_cell(index, block.text);
+      block.end_cell();
+    }
+    block.end_row(next_line_);
+    taken_ += unread.size() - rest.size();
+    next_line_ += count_lines(unread.substr(0, unread.size() - rest.size()));
   }
-}
-
-bool FileSource::next_block(RecordBlock& block) {
-  const size_t length = buffer_whole_rows();
-  block.text.assign(pending_, 0, length);
-  block.first_line = next_line_;
   block.position = text_.bytes().position();
-  pending_.erase(0, length);
-  next_line_ += count_lines(block.text);
-  return length > 0;
-}
-
-void FileSource::for_each_row(RecordBlock& block, const Visit& visit) const {
-  if (layout_.has_cells()) return for_each_table_row(block, visit);
-  std::string_view rest = block.text;
-  for (uint64_t line = block.first_line; !rest.empty(); ++line) {
-    // Files that were joined with cat keep their byte-order marks.
-    const std::string_view text = without_byte_order_mark(take_until(rest, '\n'));
-    visit(line, {&text, 1});
-  }
-}
-
-void FileSource::for_each_table_row(RecordBlock& block, const Visit& visit) const {
-  CellSplitter splitter(layout_.delimiter);
-  std::vector<std::string_view> cells;
-  uint64_t line = block.first_line;
-  for (std::string_view rest = block.text; !rest.empty();) {
-    const std::string_view before = rest;
-    const CellSplitter::Outcome outcome = splitter.take_row(rest);
-    if (outcome == CellSplitter::Outcome::open_quote) fail_at(name(), line, "a quote opens here and never closes");
-    if (outcome == CellSplitter::Outcome::stray_quote)
-      fail_at(name(), line, "text follows a closing quote; inside a quoted cell, write a quote as \"\"");
-    cells.clear();
-    for (size_t index = 0; index < splitter.size(); ++index) cells.push_back(splitter.cell(index, block.cells));
-    visit(line, cells);
-    line += count_lines(before.substr(0, before.size() - rest.size()));
-  }
+  block.counts.legacy_lines = text_.legacy_lines() - std::exchange(legacy_lines_, text_.legacy_lines());
 }
 
 }  // namespace dyad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/input/cells.h"
 #include "core/input/row_source.h"
 #include "core/input/text_source.h"
 
@@ -10,22 +11,26 @@ class FileSource final : public RowSource {
  public:
   explicit FileSource(const ReadRequest& request);
 
-  bool next_block(RecordBlock& block) override;
-  void for_each_row(RecordBlock& block, const Visit& visit) const override;
+  void fill(RecordBlock& block) override;
   const Layout& layout() const override { return layout_; }
-  const std::string& name() const override { return text_.bytes().name(); }
-  uint64_t size() const override { return text_.bytes().file_size(); }
+  const std::string& name() const override { return text_.bytes().file().name(); }
+  uint64_t size() const override { return size_; }
 
  private:
-  size_t buffer_whole_rows();
-  size_t whole_rows_length() const;
-  void for_each_table_row(RecordBlock& block, const Visit& visit) const;
+  void read_lines();
+  void read_more();
+  void check(CellSplitter::Outcome outcome, RecordBlock& block) const;
 
+  ReadRequest request_;
   TextSource text_;
-  bool is_live_;
+  uint64_t size_;
   Layout layout_;
+  std::string head_;
+  bool has_whole_head_ = false;
   std::string pending_;
+  size_t taken_ = 0;
   uint64_t next_line_ = 1;
+  uint64_t legacy_lines_ = 0;
   bool at_end_ = false;
 };
 

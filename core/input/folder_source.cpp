@@ -37,22 +37,29 @@ void list_files(const fs::path& folder, const fs::path& inside, std::vector<fs::
   above.pop_back();
 }
 
-std::string text_of(const std::string& path) {
+std::string text_of(const std::string& path, const std::string& encoding, ReadCounts& counts) {
   std::string text;
-  for (TextSource source(path); source.append_to(text);) {
+  TextSource source(path, encoding);
+  while (source.append_to(text)) {
     if (text.size() > limits::row_bytes / 4)
       fail("{}: the file is longer than {}", path, format_bytes(limits::row_bytes / 4));
   }
   if (text.find('\0') != std::string::npos || text.starts_with("%PDF-")) fail("{}: this is not a text file", path);
+  counts.legacy_lines += source.legacy_lines();
   return text;
 }
 
 }  // namespace
 
-FolderSource::FolderSource(const ReadRequest& request) : folder_(request.path), layout_(folder_layout(request)) {
+FolderSource::FolderSource(const ReadRequest& request) : request_(request) {
+  if (request.content == Content::vectors)
+    fail("{}: this is a folder of texts, but the model was trained on LIBSVM vectors", request.path);
+  const bool gives_only_id = request.given_columns().empty() || request.given_columns() == "file";
+  if (request.layout.text("format") != "auto" || !gives_only_id)
+    fail("{}: this is a folder, which has no format and no columns but --id-column file", request.path);
   try {
     std::vector<fs::path> above;
-    list_files(folder_, {}, above, files_);
+    list_files(request.path, {}, above, files_);
   } catch (const fs::filesystem_error& error) {
     fail("cannot read {}: {}", error.path1().native(), error.code().message());
   }
@@ -66,40 +73,24 @@ FolderSource::FolderSource(const ReadRequest& request) : folder_(request.path), 
     fail("{}: this holds a training and a test folder; name one of them", request.path);
 }
 
-std::array<std::string, 3> FolderSource::cells_of(size_t row) const {
+std::array<std::string, 3> FolderSource::cells_of(size_t row, ReadCounts& counts) const {
   const fs::path& file = files_[row];
-  std::array<std::string, 3> cells = {file.parent_path(), text_of(folder_ / file), file};
-  for (std::string& cell : cells) {
-    repair_legacy_lines(cell);
-    std::replace(cell.begin(), cell.end(), '\n', ' ');
-  }
+  std::array<std::string, 3> cells = {"", text_of(request_.path / file, request_.layout.text("encoding"), counts), ""};
+  Decoder of_names("", "");
+  of_names.append_lines(file.parent_path().native(), cells[0]);
+  of_names.append_lines(file.native(), cells[2]);
+  for (std::string& cell : cells) std::ranges::replace(cell, '\n', ' ');
   return cells;
 }
 
-bool FolderSource::next_block(RecordBlock& block) {
-  block.text.clear();
-  block.cell_ends.clear();
-  block.first_line = next_ + 1;
-  for (; next_ < files_.size() && block.text.size() < RecordBlock::usual_bytes; ++next_) {
-    for (const std::string& cell : cells_of(next_)) {
+void FolderSource::fill(RecordBlock& block) {
+  while (next_ < files_.size() && block.text.size() < RecordBlock::usual_bytes &&
+         block.rows.size() < request_.block_rows) {
+    for (const std::string& cell : cells_of(next_, block.counts)) {
       block.text += trim(cell);
-      block.cell_ends.push_back(block.text.size());
+      block.end_cell();
     }
-  }
-  block.position = next_;
-  return !block.cell_ends.empty();
-}
-
-void FolderSource::for_each_row(RecordBlock& block, const Visit& visit) const {
-  std::vector<std::string_view> cells;
-  uint64_t line = block.first_line;
-  size_t start = 0;
-  for (const size_t end : block.cell_ends) {
-    cells.push_back(std::string_view(block.text).substr(start, end - start));
-    start = end;
-    if (cells.size() < layout_.columns.size()) continue;
-    visit(line++, cells);
-    cells.clear();
+    block.end_row(block.position = ++next_);
   }
 }
 

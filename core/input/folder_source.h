@@ -14,18 +14,21 @@ class FolderSource final : public RowSource {
  public:
   explicit FolderSource(const ReadRequest& request);
 
-  bool next_block(RecordBlock& block) override;
-  void for_each_row(RecordBlock& block, const Visit& visit) const override;
+  void fill(RecordBlock& block) override;
   const Layout& layout() const override { return layout_; }
-  const std::string& name() const override { return folder_.native(); }
+  const std::string& name() const override { return request_.path; }
   uint64_t size() const override { return files_.size(); }
 
   /// Reads one file. Its cells are not yet trimmed.
-  std::array<std::string, 3> cells_of(size_t row) const;
+  std::array<std::string, 3> cells_of(size_t row, ReadCounts& counts) const;
 
  private:
-  std::filesystem::path folder_;
-  Layout layout_;
+  ReadRequest request_;
+  Layout layout_{.format = Format::folder,
+                 .columns = {"label", "text", "file"},
+                 .label_column = 0,
+                 .id_column = 2,
+                 .text_columns = {1}};
   /// Relative to the folder.
   std::vector<std::filesystem::path> files_;
   size_t next_ = 0;

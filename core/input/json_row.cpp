@@ -19,9 +19,9 @@ struct Collector {
 
   bool null() const { return depth > 0; }
   bool boolean(bool value) { return add(value ? "true" : "false"); }
-  bool number_integer(int64_t value) { return add(std::to_string(value)); }
-  bool number_unsigned(uint64_t value) { return add(std::to_string(value)); }
-  bool number_float(double /*value*/, const std::string& spelling) { return add(spelling); }
+  bool number_integer(int64_t value) { return add(std::to_string(value), true); }
+  bool number_unsigned(uint64_t value) { return add(std::to_string(value), true); }
+  bool number_float(double /*value*/, const std::string& spelling) { return add(spelling, true); }
   bool string(std::string& value) { return add(std::move(value)); }
   static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
   bool start_object(size_t /*size*/) { return descend(depth > 0); }
@@ -40,9 +40,11 @@ struct Collector {
     return refuse(fmt::format("bad JSON at byte {}, after {}; {}", position, excerpt(token), fault));
   }
 
-  bool add(std::string value) {
-    if (depth > 0) fields.back().values.push_back(std::move(value));
-    return depth > 0;
+  bool add(std::string value, bool is_number = false) {
+    if (depth == 0) return false;
+    fields.back().values.push_back(std::move(value));
+    fields.back().has_number |= is_number;
+    return true;
   }
 
   bool descend(bool nests) {
@@ -56,11 +58,26 @@ struct Collector {
   }
 };
 
+/// Python writes NaN and Infinity, which JSON lacks.
+std::string with_nulls(std::string_view text) {
+  std::string mended;
+  while (!text.empty()) {
+    mended +=
+        replace_all(replace_all(replace_all(take_until(text, '"'), "-Inf", "Inf"), "Infinity", "null"), "NaN", "null");
+    size_t close = 0;
+    while (close < text.size() && text[close] != '"') close += text[close] == '\\' ? 2 : 1;
+    if (!text.empty()) mended.append("\"").append(text.substr(0, close + 1));
+    text.remove_prefix(std::min(close + 1, text.size()));
+  }
+  return mended;
+}
+
 }  // namespace
 
 std::vector<JsonField> parse_json_row(std::string_view text, const std::string& file, uint64_t line) {
   Collector collector;
-  if (!nlohmann::json::sax_parse(text, &collector)) fail_at(file, line, "{}", collector.fault);
+  if (!nlohmann::json::sax_parse(text, &collector) && !nlohmann::json::sax_parse(with_nulls(text), &(collector = {})))
+    fail_at(file, line, "{}", collector.fault);
   return std::move(collector.fields);
 }
 

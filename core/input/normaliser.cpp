@@ -1,14 +1,12 @@
 #include "core/input/normaliser.h"
 
 #include <unicode/locid.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include <algorithm>
 #include <array>
 
-#include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/base/unicode.h"
 
 namespace dyad {
 namespace {
@@ -23,21 +21,18 @@ icu::UnicodeString from_utf8(std::string_view text) {
   return icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
 }
 
-icu::UnicodeString in_form(icu::UnicodeString text, Normalisation form) {
-  if (form != Normalisation::fold) text.toLower(icu::Locale::getRoot());
-  if (form == Normalisation::lower) return text;
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* normaliser = form == Normalisation::fold ? icu::Normalizer2::getNFKCCasefoldInstance(status)
-                                                                   : icu::Normalizer2::getNFKDInstance(status);
-  if (U_SUCCESS(status)) text = normaliser->normalize(text, status);
-  if (U_FAILURE(status)) fail("ICU cannot normalise the text: {}", u_errorName(status));
-  return text;
+std::string lowered(std::string_view text) {
+  std::string lower;
+  return from_utf8(text).toLower(icu::Locale::getRoot()).toUTF8String(lower);
 }
 
 }  // namespace
 
 std::string normalised(std::string_view text, Normalisation form) {
-  const icu::UnicodeString all = in_form(from_utf8(trim(text)), form);
+  const std::string lower =
+      form == Normalisation::fold ? in_form(trim(text), UnicodeForm::folded) : lowered(trim(text));
+  const icu::UnicodeString all =
+      from_utf8(form == Normalisation::ascii ? in_form(lower, UnicodeForm::plainly_decomposed) : lower);
   icu::UnicodeString kept;
   for (int32_t at = 0; at < all.length(); at = all.moveIndex32(at, 1)) {
     const UChar32 letter = all.char32At(at);
@@ -52,18 +47,14 @@ std::string normalised(std::string_view text, Normalisation form) {
 }
 
 std::string without_accents(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte <= last_ascii; })) return std::string(text);
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* decomposer = icu::Normalizer2::getNFDInstance(status);
-  const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(status);
-  if (U_FAILURE(status)) fail("ICU cannot normalise the text: {}", u_errorName(status));
-  const icu::UnicodeString all = decomposer->normalize(from_utf8(text), status);
+  if (is_ascii(text)) return std::string(text);
+  const icu::UnicodeString all = from_utf8(in_form(text, UnicodeForm::decomposed));
   icu::UnicodeString kept;
   for (int32_t at = 0; at < all.length(); ++at) {
     if (ublock_getCode(all[at]) != UBLOCK_COMBINING_DIACRITICAL_MARKS) kept.append(all[at]);
   }
   std::string result;
-  composer->normalize(kept, status).toUTF8String(result);
+  result = in_form(kept.toUTF8String(result), UnicodeForm::composed);
   for (const auto& [letter, plain] : plain_letters) result = replace_all(result, letter, plain);
   return result;
 }

@@ -1,14 +1,22 @@
 #include "core/input/read_options.h"
 
+#include "core/base/error.h"
+
 namespace dyad {
 
 std::vector<OptionSpec> layout_option_specs() {
   return {
-      OptionSpec::choice("format", {"auto", "libsvm", "tsv", "csv", "fasttext", "jsonl"},
-                         "the file's format; auto looks at its content"),
-      OptionSpec::text("label_column", "the table's column of labels, if it has no usual name"),
+      OptionSpec::choice("format", {"auto", "libsvm", "tsv", "csv", "fasttext", "jsonl", "lines"},
+                         "the file's format; auto looks at its content, and lines takes each whole line as a text"),
+      OptionSpec::choice("header", {"auto", "true", "false"}, "the table has a header"),
+      OptionSpec::flag("no_header", false, "the table has none"),
+      OptionSpec::text("delimiter", "the character between a table's cells, or tab or space"),
+      OptionSpec::choice("quotes", {"auto", "csv", "none"}, "a table's cells are quoted as in CSV, or quotes are text"),
+      OptionSpec::text("encoding", "the file's encoding, such as windows-1251, if it is not Unicode"),
+      OptionSpec::text("label_column", "the table's column of labels, by name or by number from 1"),
       OptionSpec::text("text_column", "the table's column of text, or several, as in title,description"),
       OptionSpec::text("id_column", "the table's column of row ids, which answers repeat"),
+      OptionSpec::text("label_separator", "what stands between several labels in one cell, such as ; or space"),
       OptionSpec::choice("multi_label", {"each", "first", "error"},
                          "a row with several labels: one row for each, the first only, or an error"),
   };
@@ -36,8 +44,25 @@ std::vector<OptionSpec> term_option_specs() {
                          "fold case and compatibility forms; only lower the case; or lower it, take off the accents "
                          "and drop all that is not ASCII"),
       OptionSpec::choice("accents", {"keep", "drop"}, "drop takes the accents off the letters of words and n-grams"),
+      OptionSpec::choice("symbols", {"keep", "drop"}, "keep makes words of symbols, such as + # $ and emoji")
+          .if_not_stored("drop"),
       OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
   };
+}
+
+std::string character_named(const std::string& value) {
+  const Settings names = {{"tab", "\t"}, {"\\t", "\t"}, {"space", " "}, {"comma", ","}, {"semicolon", ";"}};
+  return names.contains(value) ? names.at(value) : value;
+}
+
+std::optional<bool> ReadRequest::has_header() const {
+  const std::string& header = layout.text("header");
+  if (header == "true" && layout.flag("no_header")) fail("give --header or --no-header, not both");
+  return header == "auto" && !layout.flag("no_header") ? std::nullopt : std::optional(header == "true");
+}
+
+std::string ReadRequest::given_columns() const {
+  return layout.text("label_column") + layout.text("text_column") + layout.text("id_column");
 }
 
 }  // namespace dyad

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/options.h"
+#include "core/data/string_table.h"
 
 namespace dyad {
 
@@ -12,6 +14,9 @@ std::vector<OptionSpec> layout_option_specs();
 
 /// Options that say which terms a row has. A model carries them, so they are given in training only.
 std::vector<OptionSpec> term_option_specs();
+
+/// The value of `delimiter` or `label_separator`, which may be a name such as "tab".
+std::string character_named(const std::string& value);
 
 enum class Purpose {
   train,    ///< rows without a label are skipped
@@ -33,6 +38,15 @@ struct ReadRequest {
   std::string why_not_negative = {};
   /// The batch gets the rows' text as well as their terms.
   bool keeps_text = false;
+  /// A model's labels, which tell a row from a header and settle a label's spelling.
+  StringTable known_labels = {};
+  /// The most rows in a block, for work whose memory is far greater than their text.
+  size_t block_rows = SIZE_MAX;
+
+  /// Nothing unless the options say.
+  std::optional<bool> has_header() const;
+  /// The values of the options that name columns, run together.
+  std::string given_columns() const;
 
   /// Whether an input of this size is a pipe whose rows must be answered as they come.
   bool is_live(uint64_t size) const { return purpose == Purpose::predict && size == 0; }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +22,23 @@ struct InputRecord {
 
 /// Things met in reading that the user should hear of.
 struct ReadCounts {
+  struct Lines {
+    uint64_t first;
+    uint64_t count = 0;
+  };
+
   uint64_t rows = 0;
   uint64_t unlabelled = 0;
   uint64_t multi_labelled = 0;
   uint64_t legacy_lines = 0;
   uint64_t repeated_features = 0;
+  uint64_t blank_lines = 0;
+  /// By the warning, which is a literal.
+  std::map<std::string_view, Lines> notices = {};
+
+  void notice(uint64_t line, std::string_view warning, uint64_t count = 1) {
+    notices.try_emplace(warning, Lines{line}).first->second.count += count;
+  }
 
   ReadCounts& operator+=(const ReadCounts& other) {
     rows += other.rows;
@@ -32,6 +46,8 @@ struct ReadCounts {
     multi_labelled += other.multi_labelled;
     legacy_lines += other.legacy_lines;
     repeated_features += other.repeated_features;
+    blank_lines += other.blank_lines;
+    for (const auto& [warning, lines] : other.notices) notice(lines.first, warning, lines.count);
     return *this;
   }
 };
@@ -41,16 +57,32 @@ struct RecordBlock {
   /// Enough to be worth a task, and few enough to stay in the cache.
   static constexpr size_t usual_bytes = size_t{1} << 17;
 
+  struct RowEnd {
+    uint64_t line;
+    size_t cells;
+  };
+
+  /// The cells, trimmed and without their quoting, each followed by a tab.
   std::string text;
-  /// For a source whose cells need no splitting: where each ends in `text`.
   std::vector<size_t> cell_ends;
+  std::vector<RowEnd> rows;
   uint64_t first_line = 0;
   /// How far into the file on disk this block reaches.
   uint64_t position = 0;
-  /// What had to be unquoted. The records point into it, so it is reserved once for each block.
-  std::string cells;
+  /// What records point to that is not in `text`.
+  std::deque<std::string> cells;
   std::vector<InputRecord> records;
   ReadCounts counts;
+
+  void end_cell() {
+    cell_ends.push_back(text.size());
+    text += '\t';
+  }
+
+  void end_row(uint64_t line) {
+    if (rows.empty()) first_line = line;
+    rows.push_back({line, cell_ends.size()});
+  }
 };
 
 }  // namespace dyad

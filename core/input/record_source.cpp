@@ -16,12 +16,21 @@ RecordSource::RecordSource(ReadRequest request) : request_(std::move(request)) {
   }
 }
 
+bool RecordSource::next_block(RecordBlock& block) {
+  block.text.clear();
+  block.cell_ends.clear();
+  block.rows.clear();
+  block.counts = {};
+  rows_->fill(block);
+  return !block.rows.empty();
+}
+
 void RecordSource::split(RecordBlock& block) const { split_records(*rows_, request_, block); }
 
 std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
   const uint64_t declared = layout().declared_rows.value_or(counts.rows);
-  // In prediction blank lines are rows too, so there may be more.
-  if (declared > counts.rows || (declared < counts.rows && request_.purpose != Purpose::predict)) {
+  // A blank line may be a row with no label and no feature, or none. In prediction it is answered either way.
+  if (declared > counts.rows + counts.blank_lines || (declared < counts.rows && request_.purpose != Purpose::predict)) {
     fail_at(name(), 1, "the header says {}, but the file has {}", count_of(declared, "row"),
             count_of(counts.rows, "row"));
   }
@@ -38,8 +47,14 @@ std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
   warn(counts.multi_labelled, "row",
        keeps_each ? "with several labels taken once for each (see --multi-label)"
                   : "with several labels given the first");
-  warn(counts.legacy_lines, "line", "not in UTF-8 read as Windows-1252");
+  warn(counts.legacy_lines, "line", "not in UTF-8 read as Windows-1252; if that is wrong, give --encoding");
   warn(counts.repeated_features, "feature", "repeated within a row added up");
+  for (const auto& [warning, lines] : counts.notices)
+    warnings.push_back(
+        fmt::format("{}: line {}{}: {}", name(), lines.first, and_more(lines.count - 1, "line"), warning));
+  if (request_.purpose == Purpose::predict && layout().format == Format::tsv && named_as_csv(name()) &&
+      !request_.has_header())
+    warnings.push_back(name() + ": no header was found, so line 1 was answered; see --header");
   return warnings;
 }
 

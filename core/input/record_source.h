@@ -15,7 +15,7 @@ class RecordSource {
   explicit RecordSource(ReadRequest request);
 
   /// The serial half of reading. False at the end.
-  bool next_block(RecordBlock& block) { return rows_->next_block(block); }
+  bool next_block(RecordBlock& block);
   /// The parallel half: fills block.records.
   void split(RecordBlock& block) const;
   /// Checks the whole file's counts, and returns what to warn of.

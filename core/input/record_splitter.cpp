@@ -5,7 +5,9 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/input/encoding.h"
+#include "core/data/dataset.h"
+#include "core/data/label_forms.h"
+#include "core/input/columns.h"
 #include "core/input/json_row.h"
 #include "core/input/libsvm.h"
 #include "core/input/limits.h"
@@ -13,129 +15,161 @@
 namespace dyad {
 namespace {
 
-bool is_quoted(std::string_view cell) { return cell.size() >= 2 && cell.front() == '"' && cell.back() == '"'; }
+using Cells = std::span<const std::string_view>;
 
 class Splitter {
  public:
-  Splitter(const Layout& layout, const ReadRequest& request, const std::string& file, RecordBlock& block)
-      : layout_(layout),
+  Splitter(const RowSource& source, const ReadRequest& request, RecordBlock& block)
+      : layout_(source.layout()),
         request_(request),
-        file_(file),
+        file_(source.name()),
         block_(block),
-        predicting_(request.purpose == Purpose::predict) {}
+        predicting_(request.purpose == Purpose::predict),
+        is_answers_(std::ranges::count(layout_.columns, "guess_1") > 0),
+        label_separator_(character_named(request.layout.text("label_separator"))) {}
 
-  void add(uint64_t line, RowCells cells) {
+  void add(uint64_t line, Cells cells) {
     line_ = line;
-    if (layout_.has_cells()) return add_cells(cells);
-    const std::string_view content = trim(cells[0]);
-    if (content == "\x1a" || (content.empty() && !predicting_)) return;
-    if (layout_.format == Format::libsvm) add_libsvm(content);
-    if (layout_.format == Format::tsv) add_tabbed(cells[0]);
-    if (layout_.format == Format::fasttext) add_fasttext(content);
-    if (layout_.format == Format::json_lines) add_json(content);
+    const bool is_blank_row = std::ranges::all_of(cells, &std::string_view::empty);
+    // DOS ends a file with this character.
+    if (cells.size() == 1 && cells[0] == "\x1a") return;
+    if (is_blank_row && predicting_) block_.counts.notice(line_, "an empty row got an empty answer");
+    if (is_blank_row && !predicting_) {
+      ++block_.counts.blank_lines;
+    } else if (is_blank_row || layout_.format == Format::lines) {
+      add_row(cells[0]);
+    } else if (layout_.format == Format::libsvm) {
+      add_libsvm(cells[0]);
+    } else if (layout_.format == Format::tsv) {
+      add_tabbed(cells);
+    } else if (layout_.format == Format::fasttext) {
+      add_fasttext(cells[0]);
+    } else if (layout_.format == Format::json_lines) {
+      add_json(cells[0]);
+    } else {
+      add_cells(cells);
+    }
   }
 
  private:
-  /// Keeps what `write` appends to the block's buffer.
-  template <class Write>
-  std::string_view kept(const Write& write) {
-    const size_t start = block_.cells.size();
-    write(block_.cells);
-    return std::string_view(block_.cells).substr(start);
-  }
+  std::string_view kept(std::string text) { return trim(block_.cells.emplace_back(std::move(text))); }
 
   void add_libsvm(std::string_view line) {
     if (line.starts_with('#')) return;
     auto [labels, features] = split_libsvm_line(line);
-    while (!labels.empty()) add_label(take_libsvm_label(labels));
+    while (!labels.empty()) add_labels(take_libsvm_label(labels), true);
     add_row(features);
   }
 
-  void add_tabbed(std::string_view line) {
-    if (line.find('\t') == std::string_view::npos) {
-      if (!predicting_)
-        fail_at(file_, line_, "expected label<TAB>text, but there is no tab in {}", excerpt(trim(line)));
-      return add_row(trim(line));
+  void add_tabbed(Cells cells) {
+    if (cells.size() == 1) {
+      if (!predicting_) fail_at(file_, line_, "expected label<TAB>text, but there is no tab in {}", excerpt(cells[0]));
+      if (cells[0].starts_with('"') && std::ranges::count(cells[0], '"') % 2 == 1 && layout_.quotes != Quotes::none)
+        block_.counts.notice(
+            line_, "the line was answered alone; if its quote opens a cell of several lines, give --quotes csv");
+      if (layout_.columns.size() > 1)
+        block_.counts.notice(line_, "a line with no tab, among lines that have one, was answered too");
+      return add_row(cells[0]);
     }
-    const std::string_view label = trim(take_until(line, '\t'));
-    // Some programs quote every cell. A quote round the label alone is part of it.
-    add_label(is_quoted(label) && is_quoted(trim(line)) ? trim(label.substr(1, label.size() - 2)) : label);
-    add_row(trim(line));
+    const StringTable& known = request_.known_labels;
+    if (predicting_ && known.size() > 0 && !cells[0].empty() && known.find(usual_form(cells[0], known, false)) == no_id)
+      block_.counts.notice(
+          line_,
+          "what stands before the tab is no label of the model, and was ignored; --format lines takes whole lines");
+    add_labels(cells[0]);
+    add_row(trim({cells[1].begin(), cells.back().end()}));
   }
 
   void add_fasttext(std::string_view line) {
-    add_row(trim(kept([&](std::string& text) {
-      for (std::string_view word = take_token(line); !word.empty(); word = take_token(line)) {
-        if (word.starts_with(fasttext_prefix)) {
-          // A no-break space ends a label too.
-          const size_t end = std::min(word.find("\xC2\xA0"), word.size());
-          add_label(word.substr(fasttext_prefix.size(), end - fasttext_prefix.size()));
-          line = {word.data() + end, line.data() + line.size()};
-          line = trim(line);
-        } else {
-          text.append(word).push_back(' ');
-        }
+    const size_t tab = line.find('\t');
+    const std::string_view before_tab =
+        trim(line.substr(0, tab == line.npos || !line.starts_with(fasttext_prefix) ? 0 : tab));
+    if (!before_tab.empty() && !before_tab.substr(before_tab.rfind(' ') + 1).starts_with(fasttext_prefix))
+      block_.counts.notice(line_, "the label ends at its first space, and not at the tab");
+    std::string text;
+    for (std::string_view word = take_token(line); !word.empty(); word = take_token(line)) {
+      if (!word.starts_with(fasttext_prefix)) {
+        text.append(word).push_back(' ');
+        continue;
       }
-    })));
+      // A no-break space ends a label too.
+      word = word.substr(0, word.find("\xC2\xA0"));
+      if (word.find(fasttext_prefix, 1) != word.npos && label_separator_.empty())
+        block_.counts.notice(line_,
+                             "a label holds __label__; only spaces part labels, unless --label-separator is given");
+      add_labels(word.substr(fasttext_prefix.size()));
+      line = trim({word.end(), line.end()});
+    }
+    add_row(kept(std::move(text)));
   }
 
   void add_json(std::string_view line) {
-    if (line.empty()) return add_row({});
     const std::vector<JsonField> fields = parse_json_row(line, file_, line_);
-    const auto values_of = [&](size_t column) -> std::span<const std::string> {
-      const auto field = std::find_if(fields.begin(), fields.end(),
-                                      [&](const JsonField& each) { return each.name == layout_.columns[column]; });
-      if (field == fields.end()) return {};
+    const auto field_of = [&](std::optional<size_t> column) -> const JsonField& {
+      static const JsonField none;
+      const auto field = column ? std::ranges::find(fields, layout_.columns[*column], &JsonField::name) : fields.end();
+      if (field == fields.end()) return none;
       if (field->is_nested)
         fail_at(file_, line_, "{} holds an object or nested lists; there must be one flat object a line",
                 excerpt(field->name));
-      return field->values;
+      return *field;
     };
-    const auto joined = [&](std::span<const size_t> columns) {
-      return trim(kept([&](std::string& text) {
-        for (const size_t column : columns) {
-          for (const std::string& value : values_of(column)) text.append(value).push_back('\n');
-        }
-      }));
-    };
-    if (layout_.label_column) {
-      for (const std::string& label : values_of(*layout_.label_column))
-        add_label(trim(kept([&](std::string& text) { text += label; })));
+    const JsonField& labels = field_of(layout_.label_column);
+    for (const std::string& label : labels.values) add_labels(kept(label), labels.has_number);
+    std::string text;
+    for (const size_t column : layout_.text_columns) {
+      for (const std::string& value : field_of(column).values) text.append(value).push_back('\n');
     }
-    const std::string_view body = joined(layout_.text_columns);
-    add_row(body, layout_.id_column ? joined({&*layout_.id_column, 1}) : "");
+    add_row(kept(std::move(text)), kept(join(field_of(layout_.id_column).values, "\n")));
   }
 
-  void add_cells(RowCells cells) {
-    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+  /// As where exports were joined with cat. Two cells tell.
+  bool is_header_again(Cells cells) const {
+    const size_t text = layout_.text_columns[0];
+    const size_t other = layout_.label_column.value_or(text == 0 ? 1 : 0);
+    if (layout_.header_bytes == 0 || std::max(text, other) >= cells.size()) return false;
+    if (is_same_name(cells[text], layout_.columns[text]) && is_same_name(cells[other], layout_.columns[other]))
+      return true;
+    const auto is_name = [&](std::string_view cell) {
+      return !cell.empty() &&
+             std::ranges::any_of(layout_.columns, [&](const auto& name) { return is_same_name(name, cell); });
+    };
+    if (is_name(cells[text]) && is_name(cells[other]) && cells[text] != cells[other])
+      fail_at(file_, line_, "the header comes again with its columns in another order");
+    return false;
+  }
+
+  void add_cells(Cells cells) {
+    while (cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.size() > layout_.columns.size()) {
-      fail_at(file_, line_, "the row has {} cells but the header has {}; a cell that holds the separator needs quotes",
-              cells.size(), layout_.columns.size());
+      fail_at(file_, line_, "the row has {} cells but the {} has {}; a cell that holds the separator needs quotes",
+              cells.size(), layout_.header_bytes > 0 ? "header" : "first", layout_.columns.size());
     }
-    if (cells.empty() && !predicting_) return;
+    if (is_header_again(cells)) return block_.counts.notice(line_, "a repeated header was skipped");
     const auto cell = [&](std::optional<size_t> column) {
-      return column && *column < cells.size() ? cells[*column] : "";
+      const std::string_view text = column && *column < cells.size() ? cells[*column] : "";
+      return is_answers_ && request_.known_labels.find(text) == no_id ? without_formula_guard(text) : text;
     };
-    const auto is_heading = [&](std::optional<size_t> column) {
-      return column && cell(column) == layout_.columns[*column];
-    };
-    if (layout_.format == Format::table && is_heading(layout_.label_column) && is_heading(layout_.text_columns[0]))
-      return;
-    add_label(cell(layout_.label_column));
-    const std::string_view body = kept([&, start = block_.cells.size()](std::string& text) {
-      for (const size_t column : layout_.text_columns) {
-        if (text.size() > start) text += '\n';
-        text += cell(column);
-      }
-    });
+    add_labels(cell(layout_.label_column));
+    std::string_view body;
+    for (const size_t column : layout_.text_columns)
+      body = body.empty() ? cell(column) : kept(fmt::format("{}\n{}", body, cell(column)));
     add_row(body, cell(layout_.id_column));
   }
 
-  void add_label(std::string_view label) {
-    if (label.empty() || predicting_) return;
-    if (labels_.size() == limits::row_labels)
-      fail_at(file_, line_, "the row has over {}", count_of(limits::row_labels, "label"));
-    if (std::find(labels_.begin(), labels_.end(), label) == labels_.end()) labels_.push_back(label);
+  void add_labels(std::string_view cell, bool is_number = false) {
+    while (!cell.empty() && !predicting_) {
+      const size_t end = label_separator_.empty() ? cell.size() : std::min(cell.find(label_separator_), cell.size());
+      std::string_view label = trim(cell.substr(0, end));
+      cell.remove_prefix(std::min(end + label_separator_.size(), cell.size()));
+      if (layout_.format == Format::fasttext && !label_separator_.empty() && label.starts_with(fasttext_prefix))
+        label.remove_prefix(fasttext_prefix.size());
+      if (std::string usual = usual_form(label, request_.known_labels, is_number); usual != label)
+        label = kept(std::move(usual));
+      if (labels_.size() == limits::row_labels)
+        fail_at(file_, line_, "the row has over {}", count_of(limits::row_labels, "label"));
+      if (!label.empty() && std::ranges::count(labels_, label) == 0) labels_.push_back(label);
+    }
   }
 
   /// Takes the labels added since the last row.
@@ -162,6 +196,9 @@ class Splitter {
   const std::string& file_;
   RecordBlock& block_;
   bool predicting_;
+  /// The table is one that `predict --csv` wrote.
+  bool is_answers_;
+  std::string label_separator_;
   uint64_t line_ = 0;
   std::vector<std::string_view> labels_;
 };
@@ -169,16 +206,18 @@ class Splitter {
 }  // namespace
 
 void split_records(const RowSource& source, const ReadRequest& request, RecordBlock& block) {
-  const Layout& layout = source.layout();
   block.records.clear();
-  block.counts = {};
-  block.counts.legacy_lines = repair_legacy_lines(block.text);
-  // Each part of a row fits in the row's own length, with a separator.
   block.cells.clear();
-  if (layout.format != Format::libsvm && layout.format != Format::tsv)
-    block.cells.reserve((2 + layout.text_columns.size()) * 2 * (block.text.size() + 1));
-  Splitter splitter(layout, request, source.name(), block);
-  source.for_each_row(block, [&](uint64_t line, RowCells cells) { splitter.add(line, cells); });
+  Splitter splitter(source, request, block);
+  std::vector<std::string_view> cells;
+  size_t next = 0;
+  for (const RecordBlock::RowEnd& row : block.rows) {
+    for (cells.clear(); next < row.cells; ++next) {
+      const size_t start = next == 0 ? 0 : block.cell_ends[next - 1] + 1;
+      cells.emplace_back(&block.text[start], block.cell_ends[next] - start);
+    }
+    splitter.add(row.line, cells);
+  }
 }
 
 }  // namespace dyad

@@ -4,7 +4,7 @@
 
 namespace dyad {
 
-/// Fills block.records and block.counts from the rows of a block of this source.
+/// Fills block.records, and adds to block.counts, from the rows of a block of this source.
 void split_records(const RowSource& source, const ReadRequest& request, RecordBlock& block);
 
 }  // namespace dyad

@@ -13,7 +13,7 @@
 namespace dyad {
 namespace {
 
-void end_row(TermBlock& block) {
+void end_terms(TermBlock& block) {
   block.row_ends.push_back(block.entries.size());
   if (block.row(block.row_ends.size() - 1).size() > limits::row_terms)
     fail("the row has over {}", count_of(limits::row_terms, "term"));
@@ -42,7 +42,7 @@ void TermBlock::add_text(std::string_view body, Tokeniser& tokeniser, bool keeps
   const size_t start = entries.size();
   tokeniser.add_terms(body, entries, keeps_names ? &names : nullptr);
   merge_entries(entries, start);
-  end_row(*this);
+  end_terms(*this);
 }
 
 void TermBlock::end_features(bool drops_zero, const std::string& why_not_negative) {
@@ -55,7 +55,7 @@ void TermBlock::end_features(bool drops_zero, const std::string& why_not_negativ
     if (std::isnan(entry.value)) fail("feature {} is not a finite 32-bit number", entry.key);
     if (std::isinf(entry.value)) fail("feature {} adds up to infinity", entry.key);
   }
-  end_row(*this);
+  end_terms(*this);
 }
 
 StringTable TermBlock::texts() const {
@@ -121,8 +121,18 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
     counts += slots[index].block.counts;
     if (!source.is_live()) observer.progress(stage, slots[index].block.position, source.file_size());
   };
-  run_pipeline(
-      slots.size(), [&](size_t index) { return source.next_block(slots[index].block); }, transform, consume);
+  std::exception_ptr last_error;
+  const auto produce = [&](size_t index) {
+    try {
+      return source.next_block(slots[index].block);
+    } catch (const Error&) {
+      last_error = std::current_exception();
+      return false;
+    }
+  };
+  observer.note(fmt::format("reading {} as {}", source.name(), source.layout().describe(source.request().purpose)));
+  run_pipeline(slots.size(), produce, transform, consume);
+  if (last_error) std::rethrow_exception(last_error);
   for (const std::string& warning : source.finish(counts)) observer.warn(warning);
 }
 

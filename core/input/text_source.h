@@ -8,25 +8,28 @@
 
 namespace dyad {
 
-/// A file as text with no byte-order mark, whose lines end in "\n" or "\r\n". UTF-16 and UTF-32 become UTF-8.
+/// A file as lines of UTF-8 that end in "\n" or "\r\n".
 class TextSource {
  public:
-  explicit TextSource(const std::string& path);
+  explicit TextSource(const std::string& path, const std::string& encoding = "");
 
-  /// Appends more text, waiting only until there is some. False at the end.
+  /// Appends whole lines, waiting only until there is one. False at the end.
   bool append_to(std::string& buffer);
 
   const ByteSource& bytes() const { return bytes_; }
+  uint64_t legacy_lines() const { return decoder_.legacy_lines(); }
 
  private:
-  bool decode_more(std::string& buffer);
-  void mend_line_ends(std::string& buffer, size_t start);
+  bool decode_more();
+  bool find_whether_lines_end_in_return(size_t first_end);
 
   ByteSource bytes_;
   std::string raw_;
-  std::optional<Transcoder> transcoder_;
+  Decoder decoder_;
+  /// Decoded, but not yet a whole line.
+  std::string pending_;
+  uint64_t next_line_ = 1;
   std::optional<bool> lines_end_in_return_;
-  bool at_start_ = true;
   bool at_end_ = false;
 };
 

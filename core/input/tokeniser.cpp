@@ -12,12 +12,13 @@ namespace dyad {
 Tokeniser::Tokeniser(const Options& terms)
     : drops_stop_words_(terms.text("stop_words") == "english"),
       drops_accents_(terms.text("accents") == "drop"),
+      keeps_symbols_(terms.text("symbols") == "keep"),
       pair_words_(terms.integer("word_pairs")),
       gram_words_(terms.integer("gram_words")),
       gram_length_(terms.integer("gram_length")),
       shortest_gram_(terms.integer(terms.integer("shortest_gram") > 0 ? "shortest_gram" : "gram_length")),
       stemmer_(nullptr, sb_stemmer_delete),
-      splitter_(terms.text("normalise") == "fold") {
+      splitter_(terms.text("normalise") == "fold", keeps_symbols_) {
   // A method's default shortest length must not undo a user's shorter `gram_length`.
   shortest_gram_ = std::min(shortest_gram_, gram_length_);
   if (terms.text("words") == "runs") kind_of_words_ = Words::runs;
@@ -49,7 +50,8 @@ uint32_t Tokeniser::look_up(std::string_view spelling) {
   // Stemmers need the accents, so they go afterwards.
   const std::string term = plain(stem);
   const std::string marked = gram_words_ > 0 ? fmt::format("<{}>", plain(spelling)) : "";
-  words_.push_back({hash_bytes(term), term, marked, drops_stop_words_ && is_english_stop_word(spelling)});
+  words_.push_back({hash_bytes(term), term, marked, drops_stop_words_ && is_english_stop_word(spelling),
+                    keeps_symbols_ && is_symbol(spelling)});
   return number;
 }
 
@@ -85,8 +87,8 @@ void Tokeniser::add_grams(const std::string& text, size_t most) {
 }
 
 void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names) {
-  static const Word start{1, "^", "", false};
-  static const Word end{2, "$", "", false};
+  static const Word start{1, "^", "", false, false};
+  static const Word end{2, "$", "", false, false};
   entries_ = &entries;
   names_ = names;
   if (kind_of_words_ == Words::none) {
@@ -97,6 +99,7 @@ void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries
   // A longer word is an address or a formula, whose n-grams would swamp the row.
   constexpr size_t most_word_grams = 32;
   size_t count = 0;
+  size_t with_grams = 0;
   uint32_t previous = no_id;
   for (std::string_view words = words_of(text); !words.empty();) {
     const std::string_view spelling = take_until(words, '\0');
@@ -105,7 +108,7 @@ void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries
     if (word.is_stop_word) continue;
     add(TermKind::word, word.hash, {word.stem});
     if (count < pair_words_) add_pair(count == 0 ? start : words_[previous], word);
-    if (count < gram_words_) add_grams(word.marked, most_word_grams);
+    if (!word.is_symbol && with_grams++ < gram_words_) add_grams(word.marked, most_word_grams);
     previous = number;
     ++count;
   }

@@ -36,6 +36,8 @@ class Tokeniser {
     /// Between the marks of its ends, for its n-grams.
     std::string marked;
     bool is_stop_word;
+    /// It has no n-grams, and takes none of the places of `gram_words`.
+    bool is_symbol;
   };
 
   /// The values of the option `words`.
@@ -50,6 +52,7 @@ class Tokeniser {
 
   bool drops_stop_words_;
   bool drops_accents_;
+  bool keeps_symbols_;
   size_t pair_words_;
   size_t gram_words_;
   size_t gram_length_;

@@ -6,12 +6,14 @@
 
 namespace dyad {
 
+/// Whether a word begins with an emoji, or a sign such as + # $ or %.
+bool is_symbol(std::string_view word);
+
 /// Splits UTF-8 text at Unicode's word breaks, and folds case and compatibility forms. One for each thread.
 class WordSplitter {
  public:
-  WordSplitter();
   /// Without `folds` it is for text that is in lower case already, and leaves the letters as they are.
-  explicit WordSplitter(bool folds);
+  explicit WordSplitter(bool folds = true, bool keeps_symbols = false);
   WordSplitter(WordSplitter&&) noexcept;
   ~WordSplitter();
 
@@ -26,7 +28,8 @@ class WordSplitter {
   bool add_plain_words(std::string_view run);
   void add_unicode_words(std::string_view run);
 
-  bool folds_ = true;
+  bool folds_;
+  bool keeps_symbols_;
   std::unique_ptr<Unicode> unicode_;
   std::string words_;
 };

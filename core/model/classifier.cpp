@@ -1,9 +1,11 @@
 #include "core/model/classifier.h"
 
 #include <atomic>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/data/doubts.h"
 #include "core/model/merging.h"
 
 namespace dyad {
@@ -186,19 +188,33 @@ Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { re
 
 ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose) const {
   const std::string why = method->needs_counts ? "the model was trained on term counts" : "";
-  return {path, layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text};
+  return {
+      path,         layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text,
+      schema.labels};
 }
 
 void Classifier::read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
-                              const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const {
-  RecordSource source(request_for(path, layout, purpose));
+                              const std::function<InOrder(const RecordBlock&, const Batch&)>& work,
+                              size_t top_k) const {
+  constexpr size_t block_answers = size_t{1} << 18;
+  ReadRequest request = request_for(path, layout, purpose);
+  request.block_rows = 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
+  RecordSource source(std::move(request));
+  std::set<std::string> new_labels;
   std::atomic<bool> only_counts = true;
   read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {
     Batch batch{block.to_rows(schema.vocabulary)};
     if (source.keeps_text()) batch.texts = block.texts();
     if (lacks_counts(*model, batch.terms)) only_counts = false;
-    return work(block, batch);
+    return [&, in_order = work(block, batch)] {
+      in_order();
+      for (const InputRecord& record : block.records) {
+        if (!record.label.empty() && schema.labels.find(record.label) == no_id) new_labels.emplace(record.label);
+      }
+    };
   });
+  for (const std::string& doubt : doubts_about_labels(StringTable::of(new_labels), schema.labels))
+    observer.warn(fmt::format("{}: {}", source.name(), doubt));
   if (!only_counts) observer.warn(fmt::format("{}: {}", source.name(), not_counts));
 }
 

@@ -71,9 +71,10 @@ struct Classifier {
   /// Absent unless the scores are probabilities.
   std::optional<std::span<const Confidence>> confidence() const;
 
-  /// Reads a file in the model's own terms; see read_blocks for `work`.
+  /// Reads a file in the model's own terms; see read_blocks for `work`. Blocks shrink with the answers that it asks
+  /// for each row.
   void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
-                    const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const;
+                    const std::function<InOrder(const RecordBlock&, const Batch&)>& work, size_t top_k = 1) const;
   void read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
             const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const;
 

@@ -1,6 +1,7 @@
 #include "core/storage/descriptor.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,6 +31,11 @@ size_t Descriptor::read_some(char* buffer, size_t size) const {
     if (count >= 0) return count;
     if (errno != EINTR) fail_system("read", name_);
   }
+}
+
+bool Descriptor::is_ready(int milliseconds) const {
+  pollfd asked{number_, POLLIN, 0};
+  return poll(&asked, 1, milliseconds) > 0;
 }
 
 std::string Descriptor::read_to_end() const {

@@ -21,6 +21,8 @@ class Descriptor {
 
   /// Waits only until some bytes are there; 0 means the end.
   size_t read_some(char* buffer, size_t size) const;
+  /// Whether read_some would return within this time.
+  bool is_ready(int milliseconds) const;
   std::string read_to_end() const;
   void write_all(std::string_view bytes) const;
   void close();

@@ -1,11 +1,10 @@
 #include "core/storage/model_file.h"
 
-#include <sys/mman.h>
-
 #include <bit>
 #include <cstring>
 #include <set>
 
+#include "core/base/array_builder.h"
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/strings.h"
@@ -13,7 +12,7 @@
 namespace dyad {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "model files are little-endian and mapped as they are");
+static_assert(std::endian::native == std::endian::little, "model files are little-endian and used as they are");
 
 constexpr std::string_view magic = "\211DYAD\r\n\032";
 constexpr size_t alignment = 64;
@@ -33,16 +32,20 @@ Number number_at(std::string_view bytes, size_t offset) {
   return number;
 }
 
-std::string_view map_or_read(const Descriptor& file, std::shared_ptr<const void>& owner) {
+/// A mapping would change, or vanish, when the file is written over in place.
+std::string_view read_whole(const Descriptor& file, std::shared_ptr<const void>& owner) {
   const size_t size = file.file_size();
-  void* mapping = size == 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.number(), 0);
-  if (mapping != MAP_FAILED) {
-    owner = std::shared_ptr<void>(mapping, [size](void* start) { munmap(start, size); });
-    return {static_cast<const char*>(mapping), size};
+  if (size == 0) {
+    const auto content = std::make_shared<const std::string>(file.read_to_end());
+    owner = content;
+    return *content;
   }
-  const auto content = std::make_shared<const std::string>(file.read_to_end());
-  owner = content;
-  return *content;
+  const std::shared_ptr<void> block = allocate_zeroed(size);
+  owner = block;
+  auto* bytes = static_cast<char*>(block.get());
+  size_t filled = 0;
+  while (const size_t count = file.read_some(bytes + filled, size - filled)) filled += count;
+  return {bytes, filled};
 }
 
 }  // namespace
@@ -82,7 +85,7 @@ void ModelWriter::commit() {
 }
 
 ModelReader::ModelReader(const std::string& path) : path_(path) {
-  const std::string_view bytes = map_or_read(Descriptor::for_reading(path), content_);
+  const std::string_view bytes = read_whole(Descriptor::for_reading(path), content_);
   if (!bytes.starts_with(magic)) fail("{}: not a Dyad model", path);
   if (bytes.size() < alignment + sizeof(uint64_t)) fail("{}: the model is cut short", path);
   version_ = number_at<uint32_t>(bytes, magic.size());

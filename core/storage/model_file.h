@@ -49,7 +49,7 @@ class ModelWriter {
   std::unique_ptr<Output> output_;
 };
 
-/// Maps a model file and checks its checksum. Arrays point into the mapping; nothing is copied.
+/// Reads a model file whole and checks its checksum. Arrays point into that one copy.
 class ModelReader {
  public:
   explicit ModelReader(const std::string& path);

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/input/encoding.h"
 #include "experiments/data/partial_file.h"
 #include "experiments/data/sha256.h"
 #include "experiments/process/interrupts.h"
@@ -95,7 +96,9 @@ class Transfer {
     constexpr size_t head_bytes = 256;
     const char* type = nullptr;
     curl_easy_getinfo(curl_.get(), CURLINFO_CONTENT_TYPE, &type);
-    const std::string head = ascii_lower(trim(replace_all(part_.first_bytes(head_bytes), "\xEF\xBB\xBF", "")));
+    std::string text;
+    Decoder("", "").append_lines(part_.first_bytes(head_bytes), text);
+    const std::string head = ascii_lower(trim(text));
     const bool has_page_tag = head.find("<html") != std::string::npos || head.starts_with("<!doctype html");
     return (type != nullptr && ascii_lower(type).find("html") != std::string::npos) ||
            (head.starts_with('<') && has_page_tag);

@@ -27,7 +27,7 @@ LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, cons
       {file.path, Options(layout_option_specs(), settings_among(dataset.reader, layout_option_specs()))});
   LabelledRows read{source.layout().content(), {}};
   // The terms are parsed though not kept, so that a fault is named at its line in the user's own file.
-  read_blocks(source, Options(term_option_specs()), {.warn = observer.warn}, [&](const TermBlock& block) {
+  read_blocks(source, Options(term_option_specs()), {observer.note, observer.warn}, [&](const TermBlock& block) {
     return [&] {
       for (const InputRecord& record : block.records) {
         LabelledRow row{tsv_cell(record.label), std::string(record.body), record.line};

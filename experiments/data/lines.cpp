@@ -2,22 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/input/limits.h"
 #include "core/input/text_source.h"
 
 namespace dyad {
 
 void for_each_line(const std::string& path, const std::function<void(std::string_view)>& visit) {
   TextSource source(path);
-  std::string pending;
   uint64_t number = 1;
-  for (bool has_more = true; has_more;) {
-    has_more = source.append_to(pending);
-    if (pending.size() > limits::row_bytes)
-      fail_at(path, number, "the line is over {}", format_bytes(limits::row_bytes));
-    std::string whole = pending.substr(0, has_more ? pending.rfind('\n') + 1 : pending.size());
-    pending.erase(0, whole.size());
-    repair_legacy_lines(whole);
+  for (std::string whole; source.append_to(whole); whole.clear()) {
     for (std::string_view rest = whole; !rest.empty(); ++number) {
       std::string_view line = take_until(rest, '\n');
       if (line.ends_with('\r')) line.remove_suffix(1);

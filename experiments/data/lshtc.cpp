@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/input/byte_source.h"
 #include "core/input/limits.h"
 #include "core/input/term_reader.h"
 #include "core/storage/atomic_file.h"
@@ -17,6 +18,12 @@ namespace dyad {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// libarchive does not compare gzip's checksum.
+void read_through(const fs::path& packed) {
+  ByteSource source(packed);
+  for (std::string piece; source.append_to(piece, size_t{1} << 16);) piece.clear();
+}
 
 /// Only this one member is read, and never to a path that the archive names.
 void unpack_training_file(const fs::path& packed, const fs::path& path) {
@@ -41,6 +48,7 @@ void unpack_training_file(const fs::path& packed, const fs::path& path) {
       if (size > left) fail("{}: it unpacks to over 500 times its size", packed.native());
       file.write({buffer.data(), size});
     }
+    if (archive_filter_code(reader, 0) == ARCHIVE_FILTER_GZIP) read_through(packed);
     return file.commit();
   }
   fail("{}: it holds no train.txt", packed.native());

@@ -17,9 +17,10 @@ namespace {
 std::string sha256_of_folder(const std::filesystem::path& folder) {
   Sha256 hash;
   const FolderSource source({folder});
+  ReadCounts unused;
   for (size_t row = 0; row < source.size(); ++row) {
     std::vector<std::string> quoted;
-    for (const std::string& cell : source.cells_of(row))
+    for (const std::string& cell : source.cells_of(row, unused))
       quoted.push_back(fmt::format("\"{}\"", replace_all(cell, "\"", "\"\"")));
     hash.add(join(quoted, ",") + "\n");
   }

@@ -11,4 +11,7 @@ namespace dyad {
 /// now, this calls `on_waiting` and waits.
 Descriptor open_locked(const std::string& path, const std::function<void()>& on_waiting);
 
+/// The same turn-taking for a file that is to be replaced. It holds nothing if there is no such file yet.
+Descriptor lock_if_present(const std::string& path, const std::function<void()>& on_waiting);
+
 }  // namespace dyad

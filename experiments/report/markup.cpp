@@ -14,7 +14,7 @@ namespace {
 
 std::string escape_markdown(std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : printable(text)) {
     if (std::string_view("\\|_*`<>[]&~$").find(c) != std::string_view::npos) escaped += '\\';
     escaped += is_blank(c) ? ' ' : c;
   }
@@ -49,7 +49,7 @@ std::string escape_latex(std::string_view text) {
                                                       {'[', "{[}"},
                                                       {'*', "{*}"}};
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : printable(text)) {
     if (std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
     escaped += spelled.contains(c) ? spelled.at(c) : std::string(1, is_blank(c) ? ' ' : c);
   }
@@ -80,7 +80,7 @@ std::string render_markdown(Table table) {
 
 std::string render_latex(Table table) {
   std::string text = "% Needs \\usepackage{booktabs}.\n";
-  for (const std::string& note : table.notes) text += fmt::format("% {}\n", tsv_cell(note));
+  for (const std::string& note : table.notes) text += fmt::format("% {}\n", printable(tsv_cell(note)));
   text += "\\begin{tabular}{";
   for (size_t column = 0; column < table.rows[0].size(); ++column) text += table.is_figure(column) ? 'r' : 'l';
   text += "}\n\\toprule\n";

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/input/cells.h"
 #include "experiments/rank_tests.h"
 #include "experiments/report/table_parts.h"
 

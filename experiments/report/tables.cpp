@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/base/strings.h"
-#include "core/input/cells.h"
 #include "experiments/report/table_parts.h"
 
 namespace dyad {

@@ -4,6 +4,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/storage/same_file.h"
 #include "experiments/file_names.h"
 #include "experiments/process/interrupts.h"
 #include "experiments/report/report.h"
@@ -20,6 +21,19 @@ namespace fs = std::filesystem;
 fs::path folder_for(const RunRequest& request, const Suite& suite) {
   const bool is_plain = suite.name.find('/') == std::string::npos && suite.name.front() != '.';
   return request.out.empty() ? "out/" + (is_plain ? suite.name : file_name_for(suite.name)) : request.out;
+}
+
+void require_inputs_untouched(const fs::path& folder, const RunRequest& request, const Suite& suite) {
+  std::vector<fs::path> inputs = {request.suite};
+  for (const DatasetSpec& dataset : suite.datasets) {
+    for (const auto& part : dataset.files) inputs.push_back(part.second.path);
+  }
+  for (const fs::path& input : inputs) {
+    const auto is_written = [&](std::string_view name) { return is_within(input, folder / name); };
+    if (std::ranges::any_of(result_names, is_written) || is_within(folder, input))
+      fail("{}: the results in {} would replace it, or mix with it; give another --out", input.native(),
+           folder.native());
+  }
 }
 
 std::vector<Cell> cells_for(const RunRequest& request, const Suite& suite, const CellFilter& filter,
@@ -127,6 +141,7 @@ RunResult run_suite(const RunRequest& request, const Observer& observer) {
   const Suite suite = load_suite(request.suite);
   const CellFilter filter(suite, request.only);
   RunResult result{folder_for(request, suite), {}};
+  require_inputs_untouched(result.folder, request, suite);
   ResultFolder results(result.folder, false, observer);
   const std::vector<Cell> cells = cells_for(request, suite, filter, results, true, observer);
   write_file_if_changed(result.folder / suite_pointer, fs::absolute(request.suite).native());

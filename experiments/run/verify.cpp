@@ -50,7 +50,7 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
   const Trial trial{&method,
                     *version,
                     checksums_of(dataset),
-                    reader_options().with(dataset.reader),
+                    reader_options().with_stored(dataset.reader),
                     method.options.with_stored(settings_of(record["options"])),
                     split_of(record),
                     record["seed"],

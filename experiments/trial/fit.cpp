@@ -129,7 +129,9 @@ Fit::Step Fit::run(const Trial& trial, bool training) const {
     step.state = state;
     step.reason = fmt::format("{} {}", training ? "training" : "prediction", cause);
   };
-  const std::string said = lines.empty() ? "" : ": " + lines.back().substr(0, 400);
+  std::string said = lines.empty() ? "" : ": " + lines.back().substr(0, 400);
+  // On a full disk a program cannot even log why it failed.
+  if (space(files_).available == 0) said += fmt::format(" ({})", std::strerror(ENOSPC));
   if (result.ending == Ending::over_time) {
     failed(status::over_time, fmt::format("took over {:g} s", trial.limits.seconds));
   } else if (result.ending == Ending::over_memory) {

@@ -21,8 +21,10 @@ void write_vectors(const SparseRows& rows, std::span<const uint32_t> labels, con
 }  // namespace
 
 ReadRequest native_request(const std::string& path, Content content, Purpose purpose) {
-  return {path, Options(layout_option_specs(), {{"format", content == Content::text ? "tsv" : "libsvm"}}), purpose,
-          content};
+  return {path,
+          Options(layout_option_specs(),
+                  {{"format", content == Content::text ? "tsv" : "libsvm"}, {"header", "false"}, {"quotes", "none"}}),
+          purpose, content};
 }
 
 PreparedData convert_rows(const PreparedData& native, const std::string& form, const Options& terms,

@@ -1,5 +1,7 @@
 #include "experiments/trial/record.h"
 
+#include <cstring>
+
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/storage/descriptor.h"
@@ -75,6 +77,10 @@ Json json_of_limits(const Limits& limits) {
 }
 
 Record make_record(const Trial& trial, const std::string& state, const std::string& reason) {
+  for (const int full : {ENOSPC, EDQUOT, EFBIG}) {
+    if (reason.find(std::strerror(full)) != std::string::npos)
+      fail("{}; make room and run again, for finished trials are kept", reason);
+  }
   Record record = {
       {"record_version", record_version}, {"status", state}, {"reason", without_paths(reason)}, {"key", trial.key()}};
   record.update(trial.identity());

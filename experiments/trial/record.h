@@ -28,6 +28,7 @@ inline const std::string crashed = "crashed";
 Json json_of_limits(const Limits& limits);
 
 /// A record with no measures yet. `reason` is for a failure.
+/// Throws if the reason is a full disk, which says nothing of the trial and must not be stored.
 Record make_record(const Trial& trial, const std::string& state, const std::string& reason = "");
 
 inline bool is_ok(const Record& record) { return record.at("status") == status::ok; }

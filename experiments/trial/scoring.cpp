@@ -7,7 +7,6 @@
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
 #include "core/evaluation/bootstrap.h"
-#include "core/input/cells.h"
 #include "core/storage/descriptor.h"
 #include "experiments/data/sha256.h"
 

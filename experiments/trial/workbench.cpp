@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
+#include "core/data/doubts.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/row_choice.h"
 
@@ -20,6 +21,12 @@ void write_rows(const RowList& rows, Content content, bool with_labels, const st
     file.write("\n");
   }
   file.commit();
+}
+
+StringTable labels_of(const LabelledRows& read) {
+  std::set<std::string_view> labels;
+  for (const LabelledRow& row : read.rows) labels.insert(row.label);
+  return StringTable::of(labels);
 }
 
 void number_labels(const RowList& train, const RowList& test, PreparedData& prepared) {
@@ -52,8 +59,12 @@ Workbench::~Workbench() {
 }
 
 const LabelledRows& Workbench::part(const std::string& name) {
-  if (!parts_.contains(name)) parts_[name] = read_part(dataset_, name, observer_);
-  return parts_[name];
+  if (parts_.contains(name)) return parts_[name];
+  const StringTable known = name == "train" ? StringTable() : labels_of(part("train"));
+  const LabelledRows& read = parts_[name] = read_part(dataset_, name, observer_);
+  for (const std::string& doubt : doubts_about_labels(labels_of(read), known))
+    observer_.warn(fmt::format("{}: {}", dataset_.files.at(name).path.native(), doubt));
+  return read;
 }
 
 PreparedData Workbench::write_native(const Split& split, const std::filesystem::path& stem) {

@@ -21,10 +21,19 @@ def name_of(label: object) -> str:
     return str(label)
 
 
+def _in_own_type(y: Any) -> Any:
+    """scikit-learn turns pandas' Int64 and boolean into floats, which merges large codes."""
+    if hasattr(y, "iloc") and y.ndim == 2 and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    is_nullable = hasattr(getattr(y, "dtype", None), "na_value") and y.ndim == 1
+    return y.tolist() if is_nullable else y
+
+
 def name_labels(y: Any, known: dict[str, Any]) -> tuple[list[str], dict[str, Any]]:
     """Each row's name, and the label of every name, `known` included."""
     if y is None:
         raise ValueError("Classifier requires y to be passed, but the target y is None")
+    y = _in_own_type(y)
     is_plain_list = isinstance(y, list | tuple) and not any(isinstance(label, list | np.ndarray) for label in y[:1])
     labels = list(y if is_plain_list else column_or_1d(y, warn=True))
     names: dict[Any, str] = {}

@@ -20,6 +20,8 @@ def _as_texts(X: Any) -> list[str] | None:
         raise ValueError("expected a list of texts, not one text")
     if sparse.issparse(X) or getattr(getattr(X, "dtype", None), "kind", "O") not in "OSUT":
         return None
+    if hasattr(X, "iloc") and X.ndim == 2:
+        return _joined_columns(X)
     if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:
         X = np.asarray(X)[:, 0]
     if getattr(X, "ndim", 1) != 1 or not hasattr(X, "__len__") or isinstance(X, dict | set):
@@ -28,6 +30,19 @@ def _as_texts(X: Any) -> list[str] | None:
     if not any(isinstance(item, str | bytes) for item in items) and any(map(_is_value, items)):
         return None
     return [item if type(item) is str and item.isascii() else _text_of(item, row) for row, item in enumerate(items)]
+
+
+def _joined_columns(frame: Any) -> list[str] | None:
+    """A frame of text columns is read as `--text-column a,b` reads a table."""
+    columns = [_as_texts(frame.iloc[:, place]) for place in range(frame.shape[1])]
+    if not any(column and any(column) for column in columns) and any(column is None for column in columns):
+        return None
+    texts = []
+    for place, column in enumerate(columns):
+        if column is None and frame.iloc[:, place].notna().any():
+            raise ValueError(f"X mixes text with the numbers in column {frame.columns[place]!r}; pass one kind")
+        texts.append(column or [""] * len(frame))
+    return ["\n".join(cells).strip() for cells in zip(*texts, strict=True)]
 
 
 def _is_value(item: object) -> bool:

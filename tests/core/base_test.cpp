@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <thread>
 
 #include "core/base/memory.h"
 #include "core/base/options.h"
@@ -56,6 +57,33 @@ TEST(Parallel, VisitsEveryItemOnceOnAnyThreads) {
     });
     for (const auto& count : visits) ASSERT_EQ(count, 1);
   }
+}
+
+TEST(Threads, OneCallsNumberDoesNotBindAnother) {
+  // Each of the two waits for the other, so both must run at once.
+  std::atomic<int> arrived = 0;
+  std::atomic<int> met = 0;
+  const auto meet = [&](size_t /*index*/) {
+    ++arrived;
+    for (int tries = 0; tries < 2000 && arrived < 2; ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    met += arrived == 2 ? 1 : 0;
+  };
+  with_threads(1, [&] { std::thread([&] { with_threads(2, [&] { parallel_for(2, 1, meet); }); }).join(); });
+  EXPECT_EQ(met, 2);
+}
+
+TEST(Memory, TheLeastLimitOfAControlGroupAndThoseAboveItCounts) {
+  const Folder root;
+  EXPECT_EQ(control_group_limit(root / "."), UINT64_MAX);
+  root.write("proc/self/cgroup", "0::/slurm/job/step\n");
+  root.write("sys/fs/cgroup/slurm/job/step/memory.max", "max\n");
+  root.write("sys/fs/cgroup/slurm/job/memory.max", "3000\n");
+  root.write("sys/fs/cgroup/slurm/other/memory.max", "1\n");
+  EXPECT_EQ(control_group_limit(root / "."), 3000U);
+  root.write("proc/self/cgroup", "5:cpu:/other\n4:memory:/job\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "2000\n");
+  EXPECT_EQ(control_group_limit(root / "."), 2000U);
 }
 
 }  // namespace

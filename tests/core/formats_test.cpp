@@ -53,10 +53,14 @@ TEST(JsonLines, UsualFormsGiveTheSameRows) {
             Lines{"z x:1 y:1"});
 }
 
+TEST(JsonLines, PythonsNanIsNull) {
+  EXPECT_EQ(read_text(R"({"text":"\\\" NaN","label":["NaN",NaN],"price":-Infinity})").rows(), Lines{"NaN nan:1"});
+}
+
 TEST(JsonLines, FaultsNameTheirLineAndCause) {
   const std::string good = R"({"label":"a","text":"b"})"
                            "\n";
-  EXPECT_ERROR(read_text(good + R"({"label":"a","text":NaN})"), "line 2: bad JSON");
+  EXPECT_ERROR(read_text(good + R"({"label":"a","text":Nothing})"), "line 2: bad JSON");
   EXPECT_ERROR(read_text("// notes, and more\n" + good + good), "line 1: bad JSON");
   EXPECT_ERROR(read_text(good + "7\n"), "line 2: there must be one JSON object");
   EXPECT_ERROR(read_text(good + R"({"label":"a","label":"b"})"), "line 2: the key 'label' is there twice");

@@ -53,7 +53,7 @@ TEST(Table, PredictionFindsTheTextColumnOrTakesPlainLines) {
   const Classifier classifier = train_on("tea\tgreen leaf\nbean\tdark roast\n", "centroid");
   EXPECT_EQ(answers_for(classifier, "id,text\ngreen,dark\n2,\n3,leaf\n"), (Lines{"bean", "", "tea"}));
   EXPECT_EQ(answers_for(classifier, "green, leaf\ndark, roast\n"), (Lines{"tea", "bean"}));
-  EXPECT_EQ(answers_for(classifier, "title\ndark\n"), (Lines{"", "bean"}));
+  EXPECT_EQ(answers_for(classifier, "title\ndark\n"), Lines{"bean"});
 }
 
 }  // namespace

@@ -158,3 +158,30 @@ def test_an_option_of_several_values_takes_a_list(tmp_path):
     for name, groups in {"list": ["topics", "contest"], "text": "contest,topics", "none": []}.items():
         dyad.Classifier(without_features=groups).fit(TEXTS, [1, 2, 3]).save(tmp_path / name)
     assert (tmp_path / "list").read_bytes() == (tmp_path / "text").read_bytes() != (tmp_path / "none").read_bytes()
+
+
+@pytest.mark.parametrize(("dtype", "labels"), [("Int64", [2**53 + 1, 2**53]), ("boolean", [True, False])])
+def test_nullable_labels_keep_their_type(dtype, labels):
+    column = pd.Series(labels, dtype=dtype)
+    for y in (column, column.array, column.to_frame()):
+        answers = dyad.Classifier("centroid").fit(["green", "dark"], y).predict(["green", "dark"]).tolist()
+        assert answers == labels
+        assert type(answers[0]) is type(labels[0])
+    with pytest.raises(ValueError, match="no label"):
+        dyad.Classifier().fit(["green", "dark"], pd.Series([labels[0], None], dtype=dtype))
+
+
+def test_a_frame_of_text_columns_is_text():
+    frame = pd.DataFrame({"title": ["green", None], "body": ["leaf", "dark roast"], "price": [1, 2]})
+    for columns in (["body"], ["title", "body"]):
+        model = dyad.Classifier("centroid").fit(frame[columns], ["tea", "coffee"])
+        assert list(model.predict(["roast", "leaf"])) == ["coffee", "tea"]
+    assert list(model.predict(["green"])) == ["tea"]
+    with pytest.raises(ValueError, match="numbers in column 'price'"):
+        dyad.Classifier().fit(frame, ["tea", "coffee"])
+
+
+def test_counts_cannot_be_added_to_a_model_of_text():
+    model = dyad.Classifier().fit(["green", "dark"], ["tea", "coffee"])
+    with pytest.raises(ValueError, match="trained on text"):
+        model.partial_fit(np.eye(2), ["tea", "ale"])

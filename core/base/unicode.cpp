@@ -1,0 +1,51 @@
+#include "core/base/unicode.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
+
+#include <array>
+
+#include "core/base/error.h"
+
+namespace dyad {
+
+std::string in_form(std::string_view text, UnicodeForm form) {
+  // ICU's time is quadratic in a run of marks. No language needs a tenth as many.
+  constexpr size_t most_marks = 300;
+  using icu::Normalizer2;
+  constexpr std::array instances = {Normalizer2::getNFCInstance, Normalizer2::getNFDInstance,
+                                    Normalizer2::getNFKDInstance, Normalizer2::getNFKCCasefoldInstance};
+  UErrorCode status = U_ZERO_ERROR;
+  const Normalizer2* normaliser = instances[static_cast<size_t>(form)](status);
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  while (!text.empty() && U_SUCCESS(status)) {
+    size_t end = text.size() <= most_marks ? text.size() : 0;
+    for (size_t marks = 0; end < text.size() && marks < most_marks;) {
+      UChar32 letter = 0;
+      U8_NEXT_OR_FFFD(text.data(), end, text.size(), letter);
+      marks = letter < 0x80 || normaliser->hasBoundaryBefore(letter) ? 0 : marks + 1;
+    }
+    normaliser->normalizeUTF8(0, {text.data(), static_cast<int32_t>(end)}, sink, nullptr, status);
+    text.remove_prefix(end);
+  }
+  if (U_FAILURE(status)) fail("ICU cannot normalise the text: {}", u_errorName(status));
+  return result;
+}
+
+bool is_ascii(std::string_view text) {
+  unsigned char all = 0;
+  for (const char c : text) all |= static_cast<unsigned char>(c);
+  return all < 0x80;
+}
+
+bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
+}  // namespace dyad

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/data/string_table.h"
+
+namespace dyad {
+
+/// The class that a file's label stands for: the one of `known` that it spells, in any Unicode form or behind the
+/// apostrophe that quote_cell adds, or else its composed form. Where the label is a number, 1.0 is 1.
+std::string usual_form(std::string_view label, const StringTable& known, bool is_number);
+
+/// "7512" for "7512.0"; anything else as it is.
+std::string without_zero_fraction(std::string_view label);
+
+}  // namespace dyad

@@ -1,0 +1,111 @@
+#include "core/input/columns.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace dyad {
+namespace {
+
+using Columns = std::vector<size_t>;
+
+const Names usual_labels = {"label", "labels", "class", "category", "code"};
+const Names rare_labels = {"intent", "target", "topic", "tag", "tags"};
+const Names usual_texts = {"text", "description", "title"};
+const Names rare_texts = {"utterance", "sentence", "text a", "text b", "content", "document", "query", "question"};
+
+Columns columns_named(const Names& columns, const Names& wanted) {
+  Columns found;
+  for (size_t index = 0; index < columns.size(); ++index) {
+    if (std::ranges::any_of(wanted, [&](const std::string& name) { return is_same_name(trim(name), columns[index]); }))
+      found.push_back(index);
+  }
+  return found;
+}
+
+/// pandas heads columns that have no names with 0, 1, 2.
+bool has_numbers_for_names(const Names& columns) {
+  const auto before_last = parse_number<uint32_t>(columns.size() > 1 ? columns.end()[-2] : "");
+  return before_last && columns.back() == std::to_string(*before_last + 1);
+}
+
+/// By names, or by numbers from 1, which name nothing.
+Found find_given(const Names& columns, const std::string& given, bool several) {
+  if (given.empty()) return {};
+  Found found{.naming = Naming::own};
+  for (const std::string& name : several&& columns_named(columns, {given}).empty() ? split(given, ',') : Names{given}) {
+    Columns matches = columns_named(columns, {name});
+    if (std::ranges::count(columns, name) == 1)
+      std::erase_if(matches, [&](size_t at) { return columns[at] != name && name == trim(name); });
+    const size_t number = parse_number<size_t>(trim(name)).value_or(0);
+    if (number >= 1 && number <= columns.size() && (matches.empty() || !has_numbers_for_names(columns))) {
+      matches = {number - 1};
+      found.naming = Naming::none;
+    }
+    if (matches.empty()) return {};
+    found.in_doubt = found.in_doubt || matches.size() > 1;
+    found.columns.push_back(matches[0]);
+  }
+  return found;
+}
+
+Found find_part(const Names& columns, const std::string& given, const std::string& known, const Names& usual,
+                const Names& rare) {
+  const bool several = &usual == &usual_texts;
+  Found asked = find_given(columns, given, several);
+  if (!given.empty() && (asked.columns.empty() || asked.naming == Naming::own)) return asked;
+  Found found = find_given(columns, known, several);
+  for (const Naming naming : {Naming::usual, Naming::rare}) {
+    if (found.naming != Naming::none) break;
+    const Columns matches = columns_named(columns, naming == Naming::usual ? usual : rare);
+    found = {matches, matches.empty() ? Naming::none : naming, matches.size() > 1};
+    if (!columns_named(columns, {usual[0]}).empty()) found.naming = Naming::own;
+  }
+  return given.empty() ? found : Found{asked.columns, found.naming, asked.in_doubt};
+}
+
+}  // namespace
+
+bool is_same_name(std::string_view a, std::string_view b) {
+  const auto plain = [](char c) { return c == '_' || c == '-' || c == '\n' ? ' ' : ascii_lower(c); };
+  return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+Parts find_parts(const Names& columns, const ReadRequest& request) {
+  const Options& given = request.layout;
+  return {find_part(columns, given.text("label_column"), request.known_label_column, usual_labels, rare_labels),
+          find_part(columns, given.text("text_column"), request.known_text_columns, usual_texts, rare_texts),
+          find_given(columns, given.text("id_column"), false)};
+}
+
+std::string list_columns(const Names& columns) {
+  constexpr size_t most_shown = 40;
+  Names shown;
+  for (size_t index = 0; index < std::min(columns.size(), most_shown); ++index)
+    shown.push_back(excerpt(columns[index]));
+  return "The columns are " + join(shown, ", ");
+}
+
+Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request,
+                  std::string_view advice) {
+  const Parts parts = find_parts(layout.columns, request);
+  Names problems;
+  const auto checked = [&](const Found& found, const std::string& part) {
+    const std::string& given = request.layout.text(part + "_column");
+    if (!found.columns.empty() && !found.in_doubt) return found.columns;
+    problems.push_back(
+        given.empty() ? fmt::format("cannot tell which column holds the {0}; name it with --{0}-column", part)
+                      : fmt::format("{} column is named {}", found.in_doubt ? "more than one" : "no", excerpt(given)));
+    return Columns{layout.columns.size() + problems.size()};
+  };
+  if (request.purpose != Purpose::predict) layout.label_column = checked(parts.label, "label")[0];
+  layout.text_columns = checked(parts.text, "text");
+  if (!request.layout.text("id_column").empty()) layout.id_column = checked(parts.id, "id")[0];
+  if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
+    problems.emplace_back("--label-column and --text-column must differ");
+  if (!problems.empty()) fail_at(file, line, "{}. {}{}", join(problems, "; "), list_columns(layout.columns), advice);
+  return layout;
+}
+
+}  // namespace dyad

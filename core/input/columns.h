@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/input/layout.h"
+
+namespace dyad {
+
+using Names = std::vector<std::string>;
+
+/// "Job Title", "job_title" and "JOB-TITLE" are one name.
+bool is_same_name(std::string_view a, std::string_view b);
+
+/// How plainly a line names a column's part. The plainest is a name that was given, or is the model's, or the part's.
+enum class Naming { none, rare, usual, own };
+
+/// The columns that play one part. There is a doubt if more were found than were asked for.
+struct Found {
+  std::vector<size_t> columns = {};
+  Naming naming = Naming::none;
+  bool in_doubt = false;
+};
+
+struct Parts {
+  Found label;
+  Found text;
+  Found id;
+};
+
+Parts find_parts(const Names& columns, const ReadRequest& request);
+
+/// The layout with its label, text and id. A doubt is an error that lists the columns, and ends with `advice`.
+Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request,
+                  std::string_view advice = "");
+
+std::string list_columns(const Names& columns);
+
+}  // namespace dyad
