@@ -48,15 +48,22 @@ bool feature_zero_is_row_id(const Vocabulary& vocabulary, const SparseRows& rows
   return distinct && 10 * ids.size() > rows.size() && ids.size() > 1 && ids.back() > 1;
 }
 
-/// Whether the first row's label is its own, and the only one that is no code.
+/// Whether the first row's label is its own, and it alone has or lacks a digit, a capital or a second row.
 bool first_label_stands_out(const Batch& batch, const StringTable& labels, const StringTable& known) {
   const uint32_t first = batch.labels.ids[0];
   if (labels.size() < 3 || known.find(labels[first]) != no_id || std::ranges::count(batch.labels.ids, first) > 1)
     return false;
-  for (uint32_t label = 0; label < labels.size(); ++label) {
-    if (std::ranges::any_of(labels[label], is_digit) == (label == first)) return false;
-  }
-  return true;
+  std::vector<size_t> rows(labels.size());
+  for (const uint32_t label : batch.labels.ids) ++rows[label];
+  const auto is_alone_in = [&](const auto& trait) {
+    for (uint32_t label = 0; label < labels.size(); ++label) {
+      if (label != first && trait(label) == trait(first)) return false;
+    }
+    return true;
+  };
+  return is_alone_in([&](uint32_t label) { return std::ranges::any_of(labels[label], is_digit); }) ||
+         is_alone_in([&](uint32_t label) { return labels[label] == ascii_lower(labels[label]); }) ||
+         is_alone_in([&](uint32_t label) { return rows[label] > 1; });
 }
 
 }  // namespace

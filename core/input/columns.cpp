@@ -72,6 +72,14 @@ bool is_same_name(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, plain, plain);
 }
 
+bool are_usual_names(std::string_view label, std::string_view text) {
+  const auto is_among = [](std::string_view cell, const Names& names) {
+    return std::ranges::any_of(names, [&](const std::string& name) { return is_same_name(name, cell); });
+  };
+  return (is_among(text, usual_texts) || is_among(text, rare_texts)) &&
+         (is_among(label, usual_labels) || is_among(label, rare_labels));
+}
+
 Parts find_parts(const Names& columns, const ReadRequest& request) {
   const Options& given = request.layout;
   return {find_part(columns, given.text("label_column"), request.known_label_column, usual_labels, rare_labels),

@@ -13,6 +13,9 @@ using Names = std::vector<std::string>;
 /// "Job Title", "job_title" and "JOB-TITLE" are one name.
 bool is_same_name(std::string_view a, std::string_view b);
 
+/// Whether a row of this label and text reads like a header.
+bool are_usual_names(std::string_view label, std::string_view text);
+
 /// How plainly a line names a column's part. The plainest is a name that was given, or is the model's, or the part's.
 enum class Naming { none, rare, usual, own };
 

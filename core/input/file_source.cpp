@@ -62,6 +62,15 @@ void FileSource::check(Outcome outcome, RecordBlock& block) const {
   block.counts.notice(next_line_, "a quote was taken as text; if it opens a cell of several lines, give --quotes csv");
 }
 
+bool FileSource::may_be_several_rows(std::string_view lines) const {
+  // Between tabs the splitter has weighed this already.
+  if (layout_.delimiter == '\t' || request_.layout.text("quotes") != "auto") return false;
+  while (!lines.empty()) {
+    if (std::ranges::count(take_until(lines, '\n'), layout_.delimiter) + 1 != std::ssize(layout_.columns)) return false;
+  }
+  return true;
+}
+
 void FileSource::fill(RecordBlock& block) {
   CellSplitter splitter(layout_);
   while (block.text.size() < 2 * RecordBlock::usual_bytes && block.rows.size() < request_.block_rows) {
@@ -76,12 +85,18 @@ void FileSource::fill(RecordBlock& block) {
     }
     if (outcome != Outcome::complete) check(outcome, block);
     for (size_t index = 0; index < splitter.size(); ++index) {
+      const size_t start = block.text.size();
       splitter.append_cell(index, block.text);
+      if (!splitter.is_quoted(index) && block.text.find('\r', start) != std::string::npos)
+        block.counts.notice(next_line_, "a carriage return was taken as a space; does the file mix line ends?");
       block.end_cell();
     }
     block.end_row(next_line_);
-    taken_ += unread.size() - rest.size();
-    next_line_ += count_lines(unread.substr(0, unread.size() - rest.size()));
+    const std::string_view row = unread.substr(0, unread.size() - rest.size());
+    if (row.find('\n') < row.size() - 1 && may_be_several_rows(row))
+      block.counts.notice(next_line_, "quotes joined several lines into one row; if each is a row, give --quotes none");
+    taken_ += row.size();
+    next_line_ += count_lines(row);
   }
   block.position = text_.bytes().position();
   block.counts.legacy_lines = text_.legacy_lines() - std::exchange(legacy_lines_, text_.legacy_lines());

@@ -36,7 +36,9 @@ struct Collector {
     return true;
   }
 
-  bool parse_error(size_t position, const std::string& token, const std::exception& /*error*/) {
+  bool parse_error(size_t position, const std::string& token, const std::exception& error) {
+    if (std::string_view(error.what()).find("surrogate") != std::string_view::npos)
+      fault = "the text was cut in the middle of a character, which left half of a surrogate pair";
     return refuse(fmt::format("bad JSON at byte {}, after {}; {}", position, excerpt(token), fault));
   }
 

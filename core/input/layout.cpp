@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "core/base/error.h"
@@ -77,9 +78,14 @@ Layout json_layout(const Lines& lines, const std::string& file, const ReadReques
             "this is a JSON list; write one object a line, as pandas does with orient='records', lines=True");
   Layout layout{Format::json_lines};
   std::set<std::string> seen;
+  std::map<std::string, std::string> first_spellings;
   for (const Line& line : lines) {
-    for (const JsonField& field : parse_json_row(line.text, file, line.number)) {
-      if (seen.insert(field.name).second) layout.columns.push_back(field.name);
+    const std::vector<JsonField> fields = parse_json_row(line.text, file, line.number);
+    for (const JsonField& field : fields) {
+      // Another letter case makes another key only beside the first.
+      const std::string& first = first_spellings.emplace(ascii_lower(field.name), field.name).first->second;
+      const bool is_key = first == field.name || std::ranges::count(fields, first, &JsonField::name) > 0;
+      if (is_key && seen.insert(field.name).second) layout.columns.push_back(field.name);
     }
   }
   return lines.empty() ? layout : with_parts(layout, lines[0].number, file, request);

@@ -43,7 +43,8 @@ std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
   };
   const bool keeps_each = request_.layout.text("multi_label") == "each";
   warn(layout().title_lines, "line", "above the header skipped");
-  warn(counts.unlabelled, "row", "without a label skipped");
+  warn(counts.unlabelled + (request_.purpose == Purpose::predict ? 0 : declared - counts.rows), "row",
+       "without a label skipped");
   warn(counts.multi_labelled, "row",
        keeps_each ? "with several labels taken once for each (see --multi-label)"
                   : "with several labels given the first");

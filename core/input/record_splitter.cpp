@@ -33,7 +33,6 @@ class Splitter {
     const bool is_blank_row = std::ranges::all_of(cells, &std::string_view::empty);
     // DOS ends a file with this character.
     if (cells.size() == 1 && cells[0] == "\x1a") return;
-    if (is_blank_row && predicting_) block_.counts.notice(line_, "an empty row got an empty answer");
     if (is_blank_row && !predicting_) {
       ++block_.counts.blank_lines;
     } else if (is_blank_row || layout_.format == Format::lines) {
@@ -107,7 +106,14 @@ class Splitter {
     const std::vector<JsonField> fields = parse_json_row(line, file_, line_);
     const auto field_of = [&](std::optional<size_t> column) -> const JsonField& {
       static const JsonField none;
-      const auto field = column ? std::ranges::find(fields, layout_.columns[*column], &JsonField::name) : fields.end();
+      if (!column) return none;
+      const std::string& name = layout_.columns[*column];
+      auto field = std::ranges::find(fields, name, &JsonField::name);
+      if (field == fields.end()) {
+        field = std::ranges::find_if(fields, [&](const JsonField& other) {
+          return is_same_name(other.name, name) && std::ranges::count(layout_.columns, other.name) == 0;
+        });
+      }
       if (field == fields.end()) return none;
       if (field->is_nested)
         fail_at(file_, line_, "{} holds an object or nested lists; there must be one flat object a line",
@@ -142,7 +148,9 @@ class Splitter {
   void add_cells(Cells cells) {
     while (cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.size() > layout_.columns.size()) {
-      fail_at(file_, line_, "the row has {} cells but the {} has {}; a cell that holds the separator needs quotes",
+      fail_at(file_, line_,
+              "the row has {} cells but the {} has {}; a cell that holds the separator needs quotes, or see "
+              "--delimiter and --format",
               cells.size(), layout_.header_bytes > 0 ? "header" : "first", layout_.columns.size());
     }
     if (is_header_again(cells)) return block_.counts.notice(line_, "a repeated header was skipped");
@@ -175,7 +183,13 @@ class Splitter {
   /// Takes the labels added since the last row.
   void add_row(std::string_view body, std::string_view id = {}) {
     ++block_.counts.rows;
+    const bool is_empty = body.empty() && layout_.format != Format::folder;
+    if (is_empty && predicting_) block_.counts.notice(line_, "a row with nothing to read got an empty answer");
     if (predicting_) return block_.records.push_back({line_, {}, body, id});
+    if (is_empty && !labels_.empty() && layout_.content() == Content::text)
+      block_.counts.notice(line_, "a row with a label and no text was kept");
+    if (labels_.size() == 1 && are_usual_names(labels_[0], body))
+      block_.counts.notice(line_, "a line that looks like a header was kept as a row");
     if (labels_.empty()) ++block_.counts.unlabelled;
     if (labels_.size() > 1) {
       ++block_.counts.multi_labelled;

@@ -37,6 +37,7 @@ struct Table {
   /// The commonest number of cells above one, and the rows that have it.
   size_t width = 1;
   size_t fitting = 0;
+  bool has_bare_quote = false;
 
   Table(std::string_view head, char split_at, const std::string& stated_quotes) : delimiter(split_at) {
     const Quotes trial = stated_quotes == "none" ? Quotes::none : (delimiter == '\t' ? Quotes::unsure : Quotes::likely);
@@ -58,6 +59,7 @@ struct Table {
         if (row[column].find_first_of("\"\n") == text.npos) continue;
         if (splitter.is_quoted(column) && quotes == Quotes::unsure) quotes = Quotes::likely;
         if (!splitter.is_quoted(column) && !is_doubted) quotes = Quotes::unlikely;
+        has_bare_quote = has_bare_quote || !splitter.is_quoted(column);
       }
       if (row.filled() == 0) continue;
       if (splitter.size() > 1 && ++rows_of_width[splitter.size()] > fitting) width = splitter.size();
@@ -72,13 +74,17 @@ struct Table {
   bool is_split() const {
     return holds_for_most(rows, [](const HeadRow& row) { return row.cells.size() > 1; });
   }
+  /// The wrong delimiter cuts through quoted cells, which leaves their quotes bare.
+  std::pair<bool, double> likelihood() const {
+    return {is_split() && !has_bare_quote, static_cast<double>(fitting) / std::max<double>(rows.size(), 1)};
+  }
   Layout under(const HeadRow& header) const {
     return {Format::table, delimiter, quotes, header.end, static_cast<size_t>(&header - rows.data()), header.cells};
   }
 };
 
 std::string delimiters_to_try(const Options& given) {
-  const std::string delimiter = character_named(given.text("delimiter"));
+  std::string delimiter = character_named(given.text("delimiter"));
   // Where they do equally well the first wins, and commas are the likeliest to be text.
   if (delimiter.empty()) return given.text("format") == "tsv" ? "\t\n" : "\t;|,\n";
   if (delimiter.size() > 1 || delimiter.find_first_of("\"\r\n") == 0)
@@ -93,7 +99,8 @@ class TableFinder {
         request_(request),
         format_(request.layout.text("format")),
         predicts_(request.purpose == Purpose::predict),
-        gives_columns_(!request.given_columns().empty()) {
+        gives_columns_(!request.given_columns().empty()),
+        asks_by_name_(request.given_columns().find_first_not_of("0123456789, ") != std::string::npos) {
     for (const char delimiter : delimiters_to_try(request.layout))
       tables_.emplace_back(head, delimiter, request.layout.text("quotes"));
     expects_table_ = format_ == "csv" || gives_columns_ || request.has_header() == true || tables_.size() == 1;
@@ -139,10 +146,10 @@ class TableFinder {
   }
 
   [[noreturn]] void stop(const Table& table, const HeadRow& row, std::string_view doubt) const {
-    fail_at(file_, row.line,
-            "{}. {}. Give --header or --no-header, with {}--text-column by name or by number from 1{}{}", doubt,
-            list_columns(row.cells), predicts_ ? "" : "--label-column and ",
-            table.delimiter == '\t' ? ", or --format tsv for label<TAB>text" : "",
+    fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}", doubt,
+            list_columns(row.cells), request_.has_header() ? "" : "--header or --no-header, with ",
+            predicts_ ? "" : "--label-column and ",
+            table.delimiter == '\t' ? ", or --format tsv for label<TAB>text" : ", and --delimiter if those are wrong",
             predicts_ ? ", or --format lines for one text a line" : "");
   }
 
@@ -176,7 +183,14 @@ class TableFinder {
       return is_plain && table.delimiter == '\t' ? Verdict::doubt : Verdict::row;
     }
     if (names_both) return Verdict::header;
-    return predicts_ ? judge_unlabelled(table, row, parts.text.naming) : Verdict::row;
+    const Verdict verdict = predicts_ ? judge_unlabelled(table, row, parts.text.naming) : Verdict::row;
+    if (verdict != Verdict::header || asks_by_name_ || is_same_name(row[0], "id")) return verdict;
+    // Below a row that is as full, a cell such as "text" may be just that.
+    const bool is_below_row = std::any_of(table.rows.data(), &row, [&](const HeadRow& other) {
+      return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
+    });
+    if (!is_below_row) return Verdict::header;
+    return gives_columns_ ? Verdict::row : Verdict::doubt;
   }
 
   std::optional<Layout> find_header() const {
@@ -202,7 +216,7 @@ class TableFinder {
     const Table& first = tables_[0];
     if (first.is_split() || (first.delimiter == '\t' && !first.rows.empty() && first.rows[0].cells.size() > 1))
       return first;
-    const Table& best = *std::ranges::max_element(tables_, {}, &Table::fitting);
+    const Table& best = *std::ranges::max_element(tables_, {}, &Table::likelihood);
     return best.is_split() || (!predicts_ && best.fitting > 0) ? best : tables_.back();
   }
 
@@ -230,8 +244,7 @@ class TableFinder {
     const bool is_row = !parts.label.columns.empty() && is_in_use(table, first, parts.label.columns[0]);
     const std::optional<bool> has_header = request.has_header();
     if (has_header == true && first.cells.size() == 1) request.known_text_columns = first.cells[0];
-    const bool asks_by_name = request.given_columns().find_first_not_of("0123456789, ") != std::string::npos;
-    if (has_header.value_or(asks_by_name || (gives_columns_ && has_a_name(first) && !is_row)))
+    if (has_header.value_or(asks_by_name_ || (gives_columns_ && has_a_name(first) && !is_row)))
       return with_parts(table.under(first), first.line, file_, first.cells.size() == 1 ? request : request_);
     const bool is_placed = gives_columns_ || is_as_trained;
     const bool is_pair = (table.delimiter != '\t' || format_ == "csv") && !parts.text.columns.empty() &&
@@ -263,8 +276,10 @@ class TableFinder {
     const auto is_wide = [](const HeadRow& row) { return row.filled() > 2 || (!row[2].empty() && row.filled() > 1); };
     if (format_ != "tsv" && table.is_split()) {
       const auto is_name = [](const std::string& cell) { return std::ranges::count(cell, ' ') < 3; };
-      if (table.rows.size() > 1 && request_.has_header() != false && has_a_name(first) &&
-          std::ranges::all_of(first.cells, is_name) && !is_in_use(table, first, 0))
+      const bool is_named =
+          has_a_name(first) && std::ranges::all_of(first.cells, is_name) && !is_in_use(table, first, 0);
+      const bool is_from_pandas = first.cells == Names{"0", "1"};
+      if (table.rows.size() > 1 && request_.has_header() != false && (is_named || is_from_pandas))
         stop(table, first, "this line may be a header or a row");
       if (!predicts_ && table.rows.size() > 1 && holds_for_most(table.rows, is_wide))
         stop(table, first, "with over two columns, the first may as well be an id as a label");
@@ -279,6 +294,7 @@ class TableFinder {
   const std::string& format_;
   bool predicts_;
   bool gives_columns_;
+  bool asks_by_name_;
   bool expects_table_;
   std::vector<Table> tables_;
 };

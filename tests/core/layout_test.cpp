@@ -40,6 +40,40 @@ TEST(Layout, AQuotedNewlineAmongTabsSurvivesEveryBlockBoundary) {
   EXPECT_EQ(read_text(table).rows(), Lines(40'000, "a x:1 y:1"));
 }
 
+TEST(Layout, LinesThatMayBeRowsAreNotJoinedSilently) {
+  const std::string rows = "label,text\ntea,\"green leaf\nale,malt\"\n";
+  EXPECT_HAS(read_text(rows).warnings, "line 2: quotes joined several lines into one row");
+  EXPECT_EQ(read_text(rows, {{"quotes", "none"}}).rows(), clean);
+  EXPECT_EQ(read_text(rows, {{"quotes", "csv"}}).warnings, "");
+  EXPECT_EQ(read_text("label,text\r\ntea,\"green, or\r\nblack, leaf\"\r\nale,malt\r\n").warnings, "");
+  EXPECT_HAS(read_text("tea\tgreen\nale\tmalt\rale\thops\r").warnings, "line 2: a carriage return");
+}
+
+TEST(Layout, ADelimiterInsideQuotedCellsIsText) {
+  for (const char* form : {"tea;\"green,\nleaf,\"\nale;\"malt,\"", "tea,\"green;\nleaf;\"\nale,\"malt;\"",
+                           "tea,\"green; leaf\"\nale,\"malt;\""}) {
+    EXPECT_EQ(read_text(form, numbered("1", "2")).rows(), clean) << form;
+  }
+}
+
+TEST(Layout, JsonKeysMatchInAnyCaseOnEveryRow) {
+  const std::string first = "{\"label\": \"tea\", \"text\": \"green leaf\"}\n";
+  EXPECT_EQ(read_text(first + R"({"Label": "ale", "TEXT": "malt"})").rows(), clean);
+  EXPECT_ERROR(read_text(first + R"({"label": "ale", "text": "malt", "Text": "hops"})"), "--text-column");
+  EXPECT_HAS(read_text(first + R"({"label": "ale", "body": "malt"})").warnings,
+             "line 2: a row with a label and no text");
+  EXPECT_ERROR(read_text(first + R"({"label": "ale", "text": "malt \ud83d"})"), "half of a surrogate pair");
+}
+
+TEST(Layout, AHeaderOrTitleThatIsKeptAsARowIsNamed) {
+  for (const char* rows : {"Section\tSummary\ntea\tgreen\nale\tmalt", "kind\tabout\ntea\ta\nale\tb\ntea\tc\nale\td"})
+    EXPECT_HAS(read_text(rows).warnings, "is unlike all others; if its line is a header, give --header") << rows;
+  EXPECT_ERROR(read_text("0\t1\n0\tgreen\n1\tmalt"), "line 1: this line may be a header or a row");
+  const std::string warnings = read_text("label,text\ntea,green\nMy export\nCategory,Description\nale,malt").warnings;
+  EXPECT_HAS(warnings, "line 3: a row with a label and no text");
+  EXPECT_HAS(warnings, "line 4: a line that looks like a header");
+}
+
 TEST(Layout, AHeaderNeverBecomesAClass) {
   for (const char* form : {"intent\tutterance\ntea\tgreen leaf\nale\tmalt", "label\ttext_a\ntea\tgreen leaf\nale\tmalt",
                            "sentence\tlabel\ngreen leaf\ttea\nmalt\tale"}) {
@@ -168,12 +202,23 @@ TEST_F(Predicting, FindsTheTextInAnyTable) {
   EXPECT_EQ(answers("tea,dark\nbean,green", "--no-header"), "bean,tea");
 }
 
+TEST_F(Predicting, TakesNoRowForTheHeader) {
+  const std::string rows = "Ref,Summary\n1,dark\n2,text\n3,green\n4";
+  EXPECT_EQ(answers(rows, "--header --text-column 2"), "bean,,tea,");
+  EXPECT_HAS(said, "line 5: a row with nothing to read");
+  EXPECT_HAS(answers(rows), "line 3: this line may be a header or a row");
+  EXPECT_LACKS(answers(rows, "--header"), "--no-header");
+  EXPECT_EQ(answers("Report,2024\nRef,text\n1,dark", "--text-column text"), "bean");
+  EXPECT_EQ(answers("text\n\"dark\nroast 5\"\ngreen"), "bean,tea");
+  EXPECT_HAS(said, "line 2: quotes joined several lines");
+}
+
 TEST_F(Predicting, SaysWhenItIgnoresWhatIsNoLabel) {
   EXPECT_EQ(answers("tea\tgreen\ngreen leaf\t\nbakes\tdark"), "tea,,bean");
   EXPECT_HAS(said, "line 2 (and 1 more line): what stands before the tab is no label of the model");
   EXPECT_EQ(answers("My export\n\ntea\tgreen\nbean\tdark"), ",,tea,bean");
   EXPECT_HAS(said, "line 1: a line with no tab");
-  EXPECT_HAS(said, "line 2: an empty row got an empty answer");
+  EXPECT_HAS(said, "line 2: a row with nothing to read got an empty answer");
   answers("tea\tgreen\n\tdark");
   EXPECT_LACKS(said, "warning");
   EXPECT_HAS(answers("green\ttea\ndark\tbean"), "the labels seem to be in column 2");

@@ -65,6 +65,7 @@ TEST(Libsvm, SeveralLabelsFollowTheOption) {
 TEST(Libsvm, ChecksARepositoryHeader) {
   EXPECT_EQ(read_text("2 9 2\n0 0:1\n1 3:1").rows(), (Lines{"0 0:1", "1 3:1"}));
   EXPECT_EQ(read_text("3 9 2\n0 0:1\n \n1 3:1").rows().size(), 2U) << "a row with no label and no feature";
+  EXPECT_HAS(read_text("3 9 2\n0 0:1\n \n1 3:1").warnings, "1 row without a label");
   EXPECT_ERROR(read_text("3 9 2\n0 0:1\n1 3:1"), "says 3 rows, but the file has 2 rows");
 }
 
