@@ -125,7 +125,7 @@ TEST(Layout, DelimitersAndLabelSeparatorsCanBeGiven) {
     EXPECT_HAS(read_text(cell + "\tx").warnings, "--label-separator");
     EXPECT_EQ(read_text(cell + "\tx", {{"label_separator", separator}}).rows(), (Lines{"<u1> x:1", "<u2> x:1"}));
   }
-  EXPECT_EQ(read_text("Chemists, all other\tx\ngreen tea\ty\ntea\tz").warnings, "");
+  EXPECT_EQ(read_text("green tea\ty\nChemists, all other\tx\ntea\tz").warnings, "");
 }
 
 TEST(Layout, ARepeatedHeaderIsSkippedAndCounted) {
@@ -203,8 +203,8 @@ TEST_F(Predicting, FindsTheTextInAnyTable) {
 }
 
 TEST_F(Predicting, TakesNoRowForTheHeader) {
-  const std::string rows = "Ref,Summary\n1,dark\n2,text\n3,green\n4";
-  EXPECT_EQ(answers(rows, "--header --text-column 2"), "bean,,tea,");
+  const std::string rows = "Ref,Summary\n1,dark\n2,text\n3,green\n";
+  EXPECT_EQ(answers(rows + "4", "--header --text-column 2"), "bean,,tea,");
   EXPECT_HAS(said, "line 5: a row with nothing to read");
   EXPECT_HAS(answers(rows), "line 3: this line may be a header or a row");
   EXPECT_LACKS(answers(rows, "--header"), "--no-header");
