@@ -190,7 +190,8 @@ class TableFinder {
       return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
     });
     if (!is_below_row) return Verdict::header;
-    return gives_columns_ ? Verdict::row : Verdict::doubt;
+    if (gives_columns_) return Verdict::row;
+    return std::ranges::any_of(row[0], is_digit) ? Verdict::doubt : Verdict::header;
   }
 
   std::optional<Layout> find_header() const {

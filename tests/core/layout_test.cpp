@@ -208,7 +208,9 @@ TEST_F(Predicting, TakesNoRowForTheHeader) {
   EXPECT_HAS(said, "line 5: a row with nothing to read");
   EXPECT_HAS(answers(rows), "line 3: this line may be a header or a row");
   EXPECT_LACKS(answers(rows, "--header"), "--no-header");
-  EXPECT_EQ(answers("Report,2024\nRef,text\n1,dark", "--text-column text"), "bean");
+  EXPECT_EQ(answers("Report,2024\nQ1,text\n1,dark", "--text-column text"), "bean");
+  EXPECT_EQ(answers("Report,2024\nRef,text\n1,dark"), "bean");
+  EXPECT_HAS(said, "1 line above the header skipped");
   EXPECT_EQ(answers("text\n\"dark\nroast 5\"\ngreen"), "bean,tea");
   EXPECT_HAS(said, "line 2: quotes joined several lines");
 }
