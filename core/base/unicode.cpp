@@ -10,15 +10,28 @@
 #include "core/base/error.h"
 
 namespace dyad {
+namespace {
+
+const icu::Normalizer2* normaliser_for(UnicodeForm form) {
+  // ICU's own guard on their first use is one that the thread sanitizer cannot see.
+  static const auto normalisers = [] {
+    using icu::Normalizer2;
+    UErrorCode status = U_ZERO_ERROR;
+    const std::array all = {Normalizer2::getNFCInstance(status), Normalizer2::getNFDInstance(status),
+                            Normalizer2::getNFKDInstance(status), Normalizer2::getNFKCCasefoldInstance(status)};
+    if (U_FAILURE(status)) fail("ICU cannot load its Unicode forms: {}", u_errorName(status));
+    return all;
+  }();
+  return normalisers[static_cast<size_t>(form)];
+}
+
+}  // namespace
 
 std::string in_form(std::string_view text, UnicodeForm form) {
   // ICU's time is quadratic in a run of marks. No language needs a tenth as many.
   constexpr size_t most_marks = 300;
-  using icu::Normalizer2;
-  constexpr std::array instances = {Normalizer2::getNFCInstance, Normalizer2::getNFDInstance,
-                                    Normalizer2::getNFKDInstance, Normalizer2::getNFKCCasefoldInstance};
   UErrorCode status = U_ZERO_ERROR;
-  const Normalizer2* normaliser = instances[static_cast<size_t>(form)](status);
+  const icu::Normalizer2* normaliser = normaliser_for(form);
   std::string result;
   icu::StringByteSink<std::string> sink(&result);
   while (!text.empty() && U_SUCCESS(status)) {
