@@ -51,18 +51,20 @@ bool feature_zero_is_row_id(const Vocabulary& vocabulary, const SparseRows& rows
 /// Whether the first row's label is its own, and it alone has or lacks a digit, a capital or a second row.
 bool first_label_stands_out(const Batch& batch, const StringTable& labels, const StringTable& known) {
   const uint32_t first = batch.labels.ids[0];
-  if (labels.size() < 3 || known.find(labels[first]) != no_id || std::ranges::count(batch.labels.ids, first) > 1)
-    return false;
   std::vector<size_t> rows(labels.size());
   for (const uint32_t label : batch.labels.ids) ++rows[label];
+  if (labels.size() < 3 || known.find(labels[first]) != no_id || rows[first] > 1) return false;
   const auto is_alone_in = [&](const auto& trait) {
     for (uint32_t label = 0; label < labels.size(); ++label) {
       if (label != first && trait(label) == trait(first)) return false;
     }
     return true;
   };
+  // People mix capitals, so among fewer labels one stands out by chance.
+  constexpr size_t least_labels_for_capitals = 5;
+  const auto is_lower = [&](uint32_t label) { return labels[label] == ascii_lower(labels[label]); };
   return is_alone_in([&](uint32_t label) { return std::ranges::any_of(labels[label], is_digit); }) ||
-         is_alone_in([&](uint32_t label) { return labels[label] == ascii_lower(labels[label]); }) ||
+         (labels.size() >= least_labels_for_capitals && is_alone_in(is_lower)) ||
          is_alone_in([&](uint32_t label) { return rows[label] > 1; });
 }
 

@@ -23,30 +23,30 @@ bool CellSplitter::are_whole_rows(size_t end) const {
   const ptrdiff_t least = layout_.quotes == Quotes::unlikely ? std::min<ptrdiff_t>(width, 2) : width;
   for (std::string_view lines = text_.substr(0, end); !lines.empty();) {
     const std::string_view line = take_until(lines, '\n');
-    if (!trim(line).empty() && std::ranges::count(line, layout_.delimiter) + 1 < least) return false;
+    const ptrdiff_t cells = std::ranges::count(line, layout_.delimiter) + 1;
+    if (!trim(line).empty() && (cells < least || (is_strict() && cells > width))) return false;
   }
   return true;
 }
 
 // npos if the quote at `opening` is text.
 size_t CellSplitter::find_closing_quote(size_t opening, bool is_all) {
-  const bool is_strict = layout_.quotes == Quotes::csv;
   // What comes before the first tab may be a line of plain text, whose answer must not wait.
-  const bool keeps_to_line = !is_strict && layout_.format == Format::tsv && cells_.empty();
-  const size_t reach = is_strict ? npos : (keeps_to_line ? line_end_ : opening + limits::doubtful_cell_bytes);
+  const bool keeps_to_line = !is_strict() && layout_.format == Format::tsv && cells_.empty();
+  const size_t reach = is_strict() ? npos : (keeps_to_line ? line_end_ : opening + limits::doubtful_cell_bytes);
   const std::string_view text = text_.substr(0, reach);
   size_t close = text.find('"', opening + 1);
   while (close != npos && text.substr(close).starts_with("\"\"")) close = text.find('"', close + 2);
   if (close == npos) {
-    if (is_strict || (!is_all && text_.size() < reach)) outcome_ = Outcome::open_quote;
+    if (is_strict() || (!is_all && text_.size() < reach)) outcome_ = Outcome::open_quote;
     return npos;
   }
   const size_t next = skip_spaces(close + 1);
   if (next < text_.size() && text_[next] != layout_.delimiter && text_[next] != '\n') {
-    if (is_strict) outcome_ = Outcome::stray_quote;
+    if (is_strict()) outcome_ = Outcome::stray_quote;
     return npos;
   }
-  if (close < line_end_ || is_strict || layout_.quotes == Quotes::likely || !are_whole_rows(end_of_line(close)))
+  if (close < line_end_ || is_strict() || layout_.quotes == Quotes::likely || !are_whole_rows(end_of_line(close)))
     return close;
   outcome_ = Outcome::doubtful_quote;
   return npos;
@@ -66,9 +66,11 @@ CellSplitter::Outcome CellSplitter::take_row(std::string_view& text, bool is_all
     cells_.push_back(
         {close == npos ? text.substr(start, end - start) : text.substr(start + 1, close - start - 1), close != npos});
   }
+  const bool may_be_rows = outcome_ == Outcome::complete && layout_.quotes != Quotes::csv && end_of_line(0) < line_end_;
+  if (may_be_rows && are_whole_rows(line_end_)) outcome_ = Outcome::joined_rows;
   // Before a tab, quotes that nothing calls for are part of the label, and so are those round a line of plain text.
   Cell& first = cells_[0];
-  if (first.is_quoted && layout_.format == Format::tsv && layout_.quotes != Quotes::csv &&
+  if (first.is_quoted && layout_.format == Format::tsv && !is_strict() &&
       (size() == 1 || (!cells_[1].is_quoted && first.text.find_first_of("\",\t") == npos)))
     first = {{first.text.data() - 1, first.text.size() + 2}, false};
   text.remove_prefix(std::min(line_end_ + 1, text.size()));

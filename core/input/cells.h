@@ -13,6 +13,7 @@ class CellSplitter {
  public:
   enum class Outcome {
     complete,
+    joined_rows,     ///< complete, but quotes joined lines that are each a whole row
     doubtful_quote,  ///< it may open a cell of several lines, but each is a whole row; it was taken as text
     stray_quote,     ///< text follows a closing quote
     open_quote,      ///< the text ends inside a quoted cell
@@ -34,6 +35,7 @@ class CellSplitter {
     bool is_quoted;
   };
 
+  bool is_strict() const { return layout_.quotes == Quotes::csv || layout_.quotes == Quotes::usual; }
   size_t skip_spaces(size_t position) const;
   size_t end_of_line(size_t position) const { return std::min(text_.find('\n', position), text_.size()); }
   bool are_whole_rows(size_t end) const;

@@ -15,11 +15,16 @@ const Names rare_labels = {"intent", "target", "topic", "tag", "tags"};
 const Names usual_texts = {"text", "description", "title"};
 const Names rare_texts = {"utterance", "sentence", "text a", "text b", "content", "document", "query", "question"};
 
+char plain_letter(char c) { return c == '_' || c == '-' || c == '\n' ? ' ' : ascii_lower(c); }
+
+bool is_among(std::string_view cell, const Names& names) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return is_same_name(name, cell); });
+}
+
 Columns columns_named(const Names& columns, const Names& wanted) {
   Columns found;
   for (size_t index = 0; index < columns.size(); ++index) {
-    if (std::ranges::any_of(wanted, [&](const std::string& name) { return is_same_name(trim(name), columns[index]); }))
-      found.push_back(index);
+    if (is_among(columns[index], wanted)) found.push_back(index);
   }
   return found;
 }
@@ -34,8 +39,9 @@ bool has_numbers_for_names(const Names& columns) {
 Found find_given(const Names& columns, const std::string& given, bool several) {
   if (given.empty()) return {};
   Found found{.naming = Naming::own};
-  for (const std::string& name : several&& columns_named(columns, {given}).empty() ? split(given, ',') : Names{given}) {
-    Columns matches = columns_named(columns, {name});
+  const bool is_list = several && !is_among(trim(given), columns);
+  for (const std::string& name : is_list ? split(given, ',') : Names{given}) {
+    Columns matches = columns_named(columns, {std::string(trim(name))});
     if (std::ranges::count(columns, name) == 1)
       std::erase_if(matches, [&](size_t at) { return columns[at] != name && name == trim(name); });
     const size_t number = parse_number<size_t>(trim(name)).value_or(0);
@@ -60,7 +66,7 @@ Found find_part(const Names& columns, const std::string& given, const std::strin
     if (found.naming != Naming::none) break;
     const Columns matches = columns_named(columns, naming == Naming::usual ? usual : rare);
     found = {matches, matches.empty() ? Naming::none : naming, matches.size() > 1};
-    if (!columns_named(columns, {usual[0]}).empty()) found.naming = Naming::own;
+    if (is_among(usual[0], columns)) found.naming = Naming::own;
   }
   return given.empty() ? found : Found{asked.columns, found.naming, asked.in_doubt};
 }
@@ -68,14 +74,15 @@ Found find_part(const Names& columns, const std::string& given, const std::strin
 }  // namespace
 
 bool is_same_name(std::string_view a, std::string_view b) {
-  const auto plain = [](char c) { return c == '_' || c == '-' || c == '\n' ? ' ' : ascii_lower(c); };
-  return std::ranges::equal(a, b, {}, plain, plain);
+  return std::ranges::equal(a, b, {}, plain_letter, plain_letter);
+}
+
+std::string plain_name(std::string name) {
+  std::ranges::transform(name, name.begin(), plain_letter);
+  return name;
 }
 
 bool are_usual_names(std::string_view label, std::string_view text) {
-  const auto is_among = [](std::string_view cell, const Names& names) {
-    return std::ranges::any_of(names, [&](const std::string& name) { return is_same_name(name, cell); });
-  };
   return (is_among(text, usual_texts) || is_among(text, rare_texts)) &&
          (is_among(label, usual_labels) || is_among(label, rare_labels));
 }
@@ -95,8 +102,7 @@ std::string list_columns(const Names& columns) {
   return "The columns are " + join(shown, ", ");
 }
 
-Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request,
-                  std::string_view advice) {
+Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request) {
   const Parts parts = find_parts(layout.columns, request);
   Names problems;
   const auto checked = [&](const Found& found, const std::string& part) {
@@ -112,7 +118,7 @@ Layout with_parts(Layout layout, size_t line, const std::string& file, const Rea
   if (!request.layout.text("id_column").empty()) layout.id_column = checked(parts.id, "id")[0];
   if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
     problems.emplace_back("--label-column and --text-column must differ");
-  if (!problems.empty()) fail_at(file, line, "{}. {}{}", join(problems, "; "), list_columns(layout.columns), advice);
+  if (!problems.empty()) fail_at(file, line, "{}. {}", join(problems, "; "), list_columns(layout.columns));
   return layout;
 }
 

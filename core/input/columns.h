@@ -12,6 +12,8 @@ using Names = std::vector<std::string>;
 
 /// "Job Title", "job_title" and "JOB-TITLE" are one name.
 bool is_same_name(std::string_view a, std::string_view b);
+/// The spelling that all such share.
+std::string plain_name(std::string name);
 
 /// Whether a row of this label and text reads like a header.
 bool are_usual_names(std::string_view label, std::string_view text);
@@ -34,9 +36,8 @@ struct Parts {
 
 Parts find_parts(const Names& columns, const ReadRequest& request);
 
-/// The layout with its label, text and id. A doubt is an error that lists the columns, and ends with `advice`.
-Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request,
-                  std::string_view advice = "");
+/// The layout with its label, text and id. A doubt is an error that lists the columns.
+Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request);
 
 std::string list_columns(const Names& columns);
 

@@ -6,10 +6,17 @@
 #include "core/input/corpus_builder.h"
 
 namespace dyad {
-LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer) {
+
+LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer,
+                                  const std::function<void(const RecordBlock&)>& visit) {
   RecordSource source(request);
   CorpusBuilder builder(source.name(), source.keeps_text());
-  read_blocks(source, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
+  read_blocks(source, terms, observer, [&](const TermBlock& block) {
+    return [&] {
+      builder.add(block);
+      if (visit) visit(block);
+    };
+  });
   if (builder.empty_rows > 0) {
     observer.warn(fmt::format("{}: {} with a label but no term, the first on line {}", source.name(),
                               count_of(builder.empty_rows, "row"), builder.first_empty_line));

@@ -7,6 +7,7 @@
 #include "core/data/class_table.h"
 #include "core/data/vocabulary.h"
 #include "core/input/read_options.h"
+#include "core/input/record_block.h"
 
 namespace dyad {
 
@@ -43,8 +44,9 @@ struct LabelledBatch {
   Corpus flattened() const { return {schema, batch.flattened(static_cast<uint32_t>(schema.labels.size()))}; }
 };
 
-/// Reads a file of labelled rows, and builds their vocabulary.
-LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer = {});
+/// Reads a file of labelled rows, and builds their vocabulary. `visit` sees the blocks in order.
+LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer = {},
+                                  const std::function<void(const RecordBlock&)>& visit = {});
 
 /// The same, with each row once for each of its labels.
 Corpus read_corpus(const ReadRequest& request, const Options& terms, const Observer& observer = {});

@@ -51,24 +51,18 @@ void FileSource::read_more() {
 }
 
 void FileSource::check(Outcome outcome, RecordBlock& block) const {
-  constexpr std::string_view doubt =
-      "a quote is text here, or opens a cell of several lines; give --quotes none or --quotes csv";
   if (outcome == Outcome::open_quote)
     fail_at(name(), next_line_, "a quote opens here and never closes; if quotes are text, give --quotes none");
   if (outcome == Outcome::stray_quote)
     fail_at(name(), next_line_,
             "text follows a closing quote; inside a quoted cell write a quote as \"\", or give --quotes none");
-  if (layout_.quotes == Quotes::unsure) fail_at(name(), next_line_, "{}", doubt);
+  if (outcome == Outcome::joined_rows)
+    block.counts.notice(next_line_, "quotes joined several lines into one row; if each is a row, give --quotes none");
+  if (outcome != Outcome::doubtful_quote) return;
+  if (layout_.quotes == Quotes::unsure)
+    fail_at(name(), next_line_,
+            "a quote is text here, or opens a cell of several lines; give --quotes none or --quotes csv");
   block.counts.notice(next_line_, "a quote was taken as text; if it opens a cell of several lines, give --quotes csv");
-}
-
-bool FileSource::may_be_several_rows(std::string_view lines) const {
-  // Between tabs the splitter has weighed this already.
-  if (layout_.delimiter == '\t' || request_.layout.text("quotes") != "auto") return false;
-  while (!lines.empty()) {
-    if (std::ranges::count(take_until(lines, '\n'), layout_.delimiter) + 1 != std::ssize(layout_.columns)) return false;
-  }
-  return true;
 }
 
 void FileSource::fill(RecordBlock& block) {
@@ -78,12 +72,12 @@ void FileSource::fill(RecordBlock& block) {
     std::string_view rest = unread;
     const Outcome outcome = unread.empty() ? Outcome::open_quote : splitter.take_row(rest, at_end_);
     // The rows so far go ahead of any wait or error.
-    if ((outcome != Outcome::complete && !block.rows.empty()) || (unread.empty() && at_end_)) break;
+    if ((outcome > Outcome::joined_rows && !block.rows.empty()) || (unread.empty() && at_end_)) break;
     if (outcome == Outcome::open_quote && !at_end_) {
       read_more();
       continue;
     }
-    if (outcome != Outcome::complete) check(outcome, block);
+    check(outcome, block);
     for (size_t index = 0; index < splitter.size(); ++index) {
       const size_t start = block.text.size();
       splitter.append_cell(index, block.text);
@@ -93,8 +87,6 @@ void FileSource::fill(RecordBlock& block) {
     }
     block.end_row(next_line_);
     const std::string_view row = unread.substr(0, unread.size() - rest.size());
-    if (row.find('\n') < row.size() - 1 && may_be_several_rows(row))
-      block.counts.notice(next_line_, "quotes joined several lines into one row; if each is a row, give --quotes none");
     taken_ += row.size();
     next_line_ += count_lines(row);
   }

@@ -20,7 +20,6 @@ class FileSource final : public RowSource {
   void read_lines();
   void read_more();
   void check(CellSplitter::Outcome outcome, RecordBlock& block) const;
-  bool may_be_several_rows(std::string_view lines) const;
 
   ReadRequest request_;
   TextSource text_;

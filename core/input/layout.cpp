@@ -82,8 +82,8 @@ Layout json_layout(const Lines& lines, const std::string& file, const ReadReques
   for (const Line& line : lines) {
     const std::vector<JsonField> fields = parse_json_row(line.text, file, line.number);
     for (const JsonField& field : fields) {
-      // Another letter case makes another key only beside the first.
-      const std::string& first = first_spellings.emplace(ascii_lower(field.name), field.name).first->second;
+      // Another spelling makes another key only beside the first.
+      const std::string& first = first_spellings.emplace(plain_name(field.name), field.name).first->second;
       const bool is_key = first == field.name || std::ranges::count(fields, first, &JsonField::name) > 0;
       if (is_key && seen.insert(field.name).second) layout.columns.push_back(field.name);
     }

@@ -22,11 +22,12 @@ enum class Format {
 };
 
 /// What a quote at the start of a cell means. Many programs write tabs with no quoting, so there it is text unless it
-/// closes as in CSV. If it closes on a later line, and each line is a whole row too, the last three differ.
+/// closes as in CSV. If it closes on a later line, and each line is a whole row too, the last four warn or stop.
 enum class Quotes {
   none,
   csv,
-  likely,    ///< they are one cell
+  usual,     ///< as csv, but nobody said so
+  likely,    ///< they are one cell, with a warning
   unsure,    ///< an error
   unlikely,  ///< they are rows, with a warning
 };

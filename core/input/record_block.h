@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace dyad {
@@ -18,12 +19,15 @@ struct InputRecord {
   std::string_view id;
   /// It is the row before again, for another of its labels.
   bool is_copy = false;
+  /// Its place from 1 among the rows that its block counts, with or without a label.
+  uint64_t row = 0;
 };
 
 /// Things met in reading that the user should hear of.
 struct ReadCounts {
   struct Lines {
     uint64_t first;
+    uint64_t last = 0;
     uint64_t count = 0;
   };
 
@@ -36,8 +40,10 @@ struct ReadCounts {
   /// By the warning, which is a literal.
   std::map<std::string_view, Lines> notices = {};
 
+  /// A line counts once, however many of its cells give cause.
   void notice(uint64_t line, std::string_view warning, uint64_t count = 1) {
-    notices.try_emplace(warning, Lines{line}).first->second.count += count;
+    Lines& lines = notices.try_emplace(warning, Lines{line}).first->second;
+    if (std::exchange(lines.last, line) != line) lines.count += count;
   }
 
   ReadCounts& operator+=(const ReadCounts& other) {

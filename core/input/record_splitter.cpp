@@ -185,7 +185,7 @@ class Splitter {
     ++block_.counts.rows;
     const bool is_empty = body.empty() && layout_.format != Format::folder;
     if (is_empty && predicting_) block_.counts.notice(line_, "a row with nothing to read got an empty answer");
-    if (predicting_) return block_.records.push_back({line_, {}, body, id});
+    if (predicting_) return block_.records.push_back({line_, {}, body, id, false, block_.counts.rows});
     if (is_empty && !labels_.empty() && layout_.content() == Content::text)
       block_.counts.notice(line_, "a row with a label and no text was kept");
     if (labels_.size() == 1 && are_usual_names(labels_[0], body))
@@ -201,7 +201,7 @@ class Splitter {
       }
     }
     for (size_t place = 0; place < labels_.size(); ++place)
-      block_.records.push_back({line_, labels_[place], body, id, place > 0});
+      block_.records.push_back({line_, labels_[place], body, id, place > 0, block_.counts.rows});
     labels_.clear();
   }
 

@@ -48,7 +48,7 @@ struct Table {
     size_t line = 1;
     for (std::string_view rest = head; !rest.empty();) {
       std::string_view text = rest;
-      is_doubted = splitter.take_row(rest, true) != CellSplitter::Outcome::complete || is_doubted;
+      is_doubted = splitter.take_row(rest, true) > CellSplitter::Outcome::joined_rows || is_doubted;
       text.remove_suffix(rest.size());
       const bool is_spaced = delimiter > ' ' && text.find(std::string{delimiter, ' '}) != text.npos;
       HeadRow row{Names(splitter.size()), line, head.size() - rest.size(), is_spaced};
@@ -67,8 +67,8 @@ struct Table {
       rows.push_back(std::move(row));
     }
     if (delimiter == '\n' && quotes == Quotes::unsure) quotes = Quotes::likely;
-    if (stated_quotes == "csv" || (delimiter != '\t' && delimiter != '\n')) quotes = Quotes::csv;
-    if (stated_quotes == "none") quotes = Quotes::none;
+    if (delimiter != '\t' && delimiter != '\n') quotes = Quotes::usual;
+    if (stated_quotes != "auto") quotes = stated_quotes == "csv" ? Quotes::csv : Quotes::none;
   }
 
   bool is_split() const {
@@ -153,18 +153,28 @@ class TableFinder {
             predicts_ ? ", or --format lines for one text a line" : "");
   }
 
+  /// A line that names a text column is the header, unless one above it is as full: then "text" may be just that.
+  Verdict judge_by_lines_above(const Table& table, const HeadRow& row, Naming naming) const {
+    const bool is_below_row = std::any_of(table.rows.data(), &row, [&](const HeadRow& other) {
+      return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
+    });
+    if (!is_below_row || is_same_name(row[0], "id")) return Verdict::header;
+    if (naming != Naming::own && table.rows[0].filled() >= row.filled()) return Verdict::row;
+    if (gives_columns_) return asks_by_name_ ? Verdict::header : Verdict::row;
+    return std::ranges::any_of(row[0], is_digit) ? Verdict::doubt : Verdict::header;
+  }
+
   /// Rows to be answered need no label, so one name must tell a header from a text such as "title, deeds".
   Verdict judge_unlabelled(const Table& table, const HeadRow& row, Naming naming) const {
     const bool is_first = &row == table.rows.data();
-    if (naming == Naming::own && expects_table_) return Verdict::header;
+    if (naming == Naming::own && expects_table_) return judge_by_lines_above(table, row, naming);
     if (row.cells.size() == 1 && is_first) return naming >= Naming::usual ? Verdict::header : Verdict::row;
     if (row.cells.size() == 1) return naming == Naming::own ? Verdict::doubt : Verdict::row;
     if (table.delimiter == '\t' && is_label(row[0]) && !expects_table_) return Verdict::row;
     const std::span below(&row + 1, table.rows.data() + table.rows.size());
     const bool fits = holds_for_most(below, [](const HeadRow& other) { return other.cells.size() > 1; });
     const bool is_prose = row.is_spaced && !is_same_name(row[0], "id");
-    const bool is_titled = naming == Naming::own || table.rows[0].filled() < row.filled();
-    if (!is_first) return fits && !is_prose && is_titled ? Verdict::header : Verdict::row;
+    if (!is_first) return fits && !is_prose ? judge_by_lines_above(table, row, naming) : Verdict::row;
     if (expects_table_ || ((fits || below.empty()) && !is_prose)) return Verdict::header;
     return fits || naming == Naming::own ? Verdict::doubt : Verdict::row;
   }
@@ -183,15 +193,7 @@ class TableFinder {
       return is_plain && table.delimiter == '\t' ? Verdict::doubt : Verdict::row;
     }
     if (names_both) return Verdict::header;
-    const Verdict verdict = predicts_ ? judge_unlabelled(table, row, parts.text.naming) : Verdict::row;
-    if (verdict != Verdict::header || asks_by_name_ || is_same_name(row[0], "id")) return verdict;
-    // Below a row that is as full, a cell such as "text" may be just that.
-    const bool is_below_row = std::any_of(table.rows.data(), &row, [&](const HeadRow& other) {
-      return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
-    });
-    if (!is_below_row) return Verdict::header;
-    if (gives_columns_) return Verdict::row;
-    return std::ranges::any_of(row[0], is_digit) ? Verdict::doubt : Verdict::header;
+    return predicts_ ? judge_unlabelled(table, row, parts.text.naming) : Verdict::row;
   }
 
   std::optional<Layout> find_header() const {

@@ -47,6 +47,8 @@ TEST(Layout, LinesThatMayBeRowsAreNotJoinedSilently) {
   EXPECT_EQ(read_text(rows, {{"quotes", "csv"}}).warnings, "");
   EXPECT_EQ(read_text("label,text\r\ntea,\"green, or\r\nblack, leaf\"\r\nale,malt\r\n").warnings, "");
   EXPECT_HAS(read_text("tea\tgreen\nale\tmalt\rale\thops\r").warnings, "line 2: a carriage return");
+  EXPECT_HAS(read_text("label,text\ntea,green\nale\rgin,malt\rdry\n").warnings, "line 3: a carriage return");
+  EXPECT_HAS(read_text("nail\t\"5\"\" long\"\ntea\t\"green\nale\tmalt\"\n").warnings, "line 2: quotes joined");
 }
 
 TEST(Layout, ADelimiterInsideQuotedCellsIsText) {
@@ -59,6 +61,9 @@ TEST(Layout, ADelimiterInsideQuotedCellsIsText) {
 TEST(Layout, JsonKeysMatchInAnyCaseOnEveryRow) {
   const std::string first = "{\"label\": \"tea\", \"text\": \"green leaf\"}\n";
   EXPECT_EQ(read_text(first + R"({"Label": "ale", "TEXT": "malt"})").rows(), clean);
+  const std::string spelt = "{\"label\": \"tea\", \"job_title\": \"green leaf\"}\n";
+  EXPECT_EQ(read_text(spelt + R"({"label": "ale", "Job-Title": "malt"})", {{"text_column", "job_title"}}).rows(),
+            clean);
   EXPECT_ERROR(read_text(first + R"({"label": "ale", "text": "malt", "Text": "hops"})"), "--text-column");
   EXPECT_HAS(read_text(first + R"({"label": "ale", "body": "malt"})").warnings,
              "line 2: a row with a label and no text");
@@ -66,7 +71,8 @@ TEST(Layout, JsonKeysMatchInAnyCaseOnEveryRow) {
 }
 
 TEST(Layout, AHeaderOrTitleThatIsKeptAsARowIsNamed) {
-  for (const char* rows : {"Section\tSummary\ntea\tgreen\nale\tmalt", "kind\tabout\ntea\ta\nale\tb\ntea\tc\nale\td"})
+  for (const char* rows :
+       {"Section\tSummary\ntea\tgreen\nale\tmalt\ngin\tdry\nrum\tdark", "kind\tabout\ntea\ta\nale\tb\ntea\tc\nale\td"})
     EXPECT_HAS(read_text(rows).warnings, "is unlike all others; if its line is a header, give --header") << rows;
   EXPECT_ERROR(read_text("0\t1\n0\tgreen\n1\tmalt"), "line 1: this line may be a header or a row");
   const std::string warnings = read_text("label,text\ntea,green\nMy export\nCategory,Description\nale,malt").warnings;
@@ -125,7 +131,7 @@ TEST(Layout, DelimitersAndLabelSeparatorsCanBeGiven) {
     EXPECT_HAS(read_text(cell + "\tx").warnings, "--label-separator");
     EXPECT_EQ(read_text(cell + "\tx", {{"label_separator", separator}}).rows(), (Lines{"<u1> x:1", "<u2> x:1"}));
   }
-  EXPECT_EQ(read_text("green tea\ty\nChemists, all other\tx\ntea\tz").warnings, "");
+  EXPECT_EQ(read_text("Chemists, all other\tx\ngreen tea\ty\ntea\tz").warnings, "");
 }
 
 TEST(Layout, ARepeatedHeaderIsSkippedAndCounted) {
