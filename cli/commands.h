@@ -11,6 +11,7 @@ void declare_test(Command& root);
 void declare_explain(Command& root);
 void declare_update(Command& root);
 void declare_calibrate(Command& root);
+void declare_audit(Command& root);
 void declare_convert(Command& root);
 void declare_features(Command& root);
 void declare_bound(Command& root);

@@ -21,6 +21,7 @@ using Addition = std::pair<uint32_t, uint32_t>;
 
 struct Copy {
   uint32_t row;
+  uint32_t original;
   Addition addition;
 };
 
@@ -41,24 +42,26 @@ uint64_t hash_of_words(Row words) {
 /// Appends each way in which a row of rows[begin, end), which are one class, is another with words added.
 void find_copies(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, uint32_t word_count,
                  std::vector<Copy>& copies) {
-  std::vector<uint64_t> classmates;
+  std::vector<std::pair<uint64_t, uint32_t>> classmates;
   for (uint32_t row = begin; row < end; ++row) {
     const Row words = words_of(rows[row].terms, word_count);
-    if (!words.empty()) classmates.push_back(hash_of_words(words));
+    if (!words.empty()) classmates.emplace_back(hash_of_words(words), row);
   }
   if (classmates.size() < 2) return;
   std::ranges::sort(classmates);
   for (uint32_t row = begin; row < end; ++row) {
     const Row words = words_of(rows[row].terms, word_count);
+    const auto add_if_found = [&](uint64_t rest, Addition addition) {
+      const auto found = std::ranges::lower_bound(classmates, std::pair(rest, 0U));
+      if (found != classmates.end() && found->first == rest) copies.push_back({row, found->second, addition});
+    };
     const uint64_t whole = hash_of_words(words);
     for (size_t first = 0; first < words.size(); ++first) {
       const uint64_t rest = whole - hash_of_word(words.ids[first]);
-      if (std::ranges::binary_search(classmates, rest)) copies.push_back({row, {words.ids[first], no_id}});
+      add_if_found(rest, {words.ids[first], no_id});
       if (words.size() > most_words_for_pairs) continue;
-      for (const uint32_t second : words.ids.subspan(first + 1)) {
-        if (std::ranges::binary_search(classmates, rest - hash_of_word(second)))
-          copies.push_back({row, {words.ids[first], second}});
-      }
+      for (const uint32_t second : words.ids.subspan(first + 1))
+        add_if_found(rest - hash_of_word(second), {words.ids[first], second});
     }
   }
 }
@@ -71,7 +74,7 @@ struct Use {
 
 }  // namespace
 
-std::vector<bool> filler_copies(std::span<const ClassRow> rows, uint32_t word_count) {
+std::vector<uint32_t> filler_copies(std::span<const ClassRow> rows, uint32_t word_count) {
   std::vector<Copy> copies;
   std::vector<uint32_t> rows_with(word_count);
   for (uint32_t begin = 0, end = 0; begin < rows.size(); begin = end) {
@@ -86,15 +89,15 @@ std::vector<bool> filler_copies(std::span<const ClassRow> rows, uint32_t word_co
     ++use.rows;
     if (std::exchange(use.last_label, rows[copy.row].label) != rows[copy.row].label) ++use.classes;
   }
-  std::vector<bool> is_copy(rows.size());
+  std::vector<uint32_t> originals(rows.size(), no_id);
   for (const Copy& copy : copies) {
     const auto [first, second] = copy.addition;
     const Use& use = uses[copy.addition];
     const uint32_t all_rows = std::max(rows_with[first], second == no_id ? 0 : rows_with[second]);
     if (use.classes >= fewest_classes && static_cast<double>(use.rows) >= least_copied_share * all_rows)
-      is_copy[copy.row] = true;
+      originals[copy.row] = copy.original;
   }
-  return is_copy;
+  return originals;
 }
 
 }  // namespace dyad

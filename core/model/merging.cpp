@@ -68,10 +68,10 @@ std::vector<ClassRow> terms_of(const Batch& batch, std::span<const LabelledRow> 
   return terms;
 }
 
-std::vector<LabelledRow> without(std::span<const LabelledRow> rows, const std::vector<bool>& is_copy) {
+std::vector<LabelledRow> without(std::span<const LabelledRow> rows, const std::vector<uint32_t>& copied) {
   std::vector<LabelledRow> originals;
   for (size_t place = 0; place < rows.size(); ++place) {
-    if (!is_copy[place]) originals.push_back(rows[place]);
+    if (copied[place] == no_id) originals.push_back(rows[place]);
   }
   return originals;
 }

@@ -42,17 +42,19 @@ class CopyFinder {
   }
 
   /// The rows from `begin` to `end` are one class.
-  void mark(uint32_t begin, uint32_t end, std::vector<bool>& is_copy) const {
+  void mark(uint32_t begin, uint32_t end, std::vector<uint32_t>& originals) const {
     std::vector<uint32_t> order(end - begin);
     std::iota(order.begin(), order.end(), begin);
     std::ranges::stable_sort(order, {}, [&](uint32_t row) { return words_of(row).size(); });
     std::unordered_map<uint32_t, std::vector<uint32_t>> originals_with;
     for (const uint32_t row : order) {
       const std::vector<uint32_t> rarest = rarest_words(row);
-      is_copy[row] = std::ranges::any_of(rarest, [&](uint32_t word) {
-        return std::ranges::any_of(originals_with[word], [&](uint32_t other) { return are_alike(row, other); });
-      });
-      if (is_copy[row]) continue;
+      for (size_t place = 0; place < rarest.size() && originals[row] == no_id; ++place) {
+        const std::vector<uint32_t>& others = originals_with[rarest[place]];
+        const auto alike = std::ranges::find_if(others, [&](uint32_t other) { return are_alike(row, other); });
+        if (alike != others.end()) originals[row] = *alike;
+      }
+      if (originals[row] != no_id) continue;
       for (const uint32_t word : rarest) {
         if (originals_with[word].size() < most_compared) originals_with[word].push_back(row);
       }
@@ -114,15 +116,15 @@ class CopyFinder {
 
 }  // namespace
 
-std::vector<bool> near_copies(std::span<const ClassRow> rows, const Vocabulary& vocabulary) {
-  std::vector<bool> is_copy(rows.size());
-  if (vocabulary.first_gram() == vocabulary.word_count()) return is_copy;
+std::vector<uint32_t> near_copies(std::span<const ClassRow> rows, const Vocabulary& vocabulary) {
+  std::vector<uint32_t> originals(rows.size(), no_id);
+  if (vocabulary.first_gram() == vocabulary.word_count()) return originals;
   const CopyFinder finder(rows, vocabulary);
   for (uint32_t begin = 0, end = 0; begin < rows.size(); begin = end) {
     while (end < rows.size() && rows[end].label == rows[begin].label) ++end;
-    if (end - begin > 1) finder.mark(begin, end, is_copy);
+    if (end - begin > 1) finder.mark(begin, end, originals);
   }
-  return is_copy;
+  return originals;
 }
 
 }  // namespace dyad
