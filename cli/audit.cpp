@@ -44,7 +44,7 @@ std::string cells_of(const Finding& finding, const LabelledBatch& rows) {
                      quote_cell(replace_all(rows.batch[finding.row].text, "\n", " ")));
 }
 
-void tell_counts(const std::vector<Finding>& findings) {
+void tell_counts(const std::vector<Finding>& findings, uint64_t top) {
   const auto doubted = std::ranges::count(findings, Verdict::doubted, &Finding::verdict);
   const auto unjudged = std::ranges::count(findings, Verdict::unjudged, &Finding::verdict);
   tell(fmt::format("judged {}; first in the list: {} for which another class is likelier",
@@ -53,6 +53,8 @@ void tell_counts(const std::vector<Finding>& findings) {
     tell(fmt::format("next: {} that could not be judged, for want of another text in the class or of a known word",
                      count_of(unjudged, "label")));
   }
+  if (std::cmp_less(top, doubted + unjudged))
+    tell(fmt::format("give --top {} to see all of those", doubted + unjudged));
 }
 
 void run_audit(const Arguments& arguments) {
@@ -67,7 +69,7 @@ void run_audit(const Arguments& arguments) {
   const LabelledBatch rows =
       read_labelled_batch(request, terms, console(), [&](const RecordBlock& block) { names.add(block); });
   const std::vector<Finding> findings = audit(method, rows, options, arguments.seed, console());
-  tell_counts(findings);
+  tell_counts(findings, arguments.top);
 
   const bool with_id = !request.layout.text("id_column").empty();
   std::string output =

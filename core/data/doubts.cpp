@@ -108,8 +108,9 @@ std::vector<std::string> doubts_about_rows(const Batch& batch, const Vocabulary&
     doubts.emplace_back(
         "nearly every row has a label of its own; is the label in the right column? See --label-column");
   if (first_label_stands_out(batch, labels, known)) {
-    doubts.push_back(fmt::format("the first label, {}, is unlike all others; if its line is a header, give --header",
-                                 excerpt(labels[batch.labels.ids[0]])));
+    doubts.push_back(fmt::format(
+        "the first label, {}, is unlike all others; if its line is a header, give --header or name the columns",
+        excerpt(labels[batch.labels.ids[0]])));
   }
   if (feature_zero_is_row_id(vocabulary, batch.terms))
     doubts.emplace_back("feature 0 differs on every row; if it is a row id, give --drop-feature-zero");

@@ -39,11 +39,10 @@ bool has_numbers_for_names(const Names& columns) {
 Found find_given(const Names& columns, const std::string& given, bool several) {
   if (given.empty()) return {};
   Found found{.naming = Naming::own};
-  const bool is_list = several && !is_among(trim(given), columns);
+  const bool is_list = several && !is_among(given, columns);
   for (const std::string& name : is_list ? split(given, ',') : Names{given}) {
-    Columns matches = columns_named(columns, {std::string(trim(name))});
-    if (std::ranges::count(columns, name) == 1)
-      std::erase_if(matches, [&](size_t at) { return columns[at] != name && name == trim(name); });
+    Columns matches = columns_named(columns, {name});
+    if (std::ranges::count(columns, name) == 1) std::erase_if(matches, [&](size_t at) { return columns[at] != name; });
     const size_t number = parse_number<size_t>(trim(name)).value_or(0);
     if (number >= 1 && number <= columns.size() && (matches.empty() || !has_numbers_for_names(columns))) {
       matches = {number - 1};
@@ -74,12 +73,13 @@ Found find_part(const Names& columns, const std::string& given, const std::strin
 }  // namespace
 
 bool is_same_name(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, plain_letter, plain_letter);
+  return std::ranges::equal(trim(a), trim(b), {}, plain_letter, plain_letter);
 }
 
-std::string plain_name(std::string name) {
-  std::ranges::transform(name, name.begin(), plain_letter);
-  return name;
+std::string plain_name(std::string_view name) {
+  std::string plain(trim(name));
+  std::ranges::transform(plain, plain.begin(), plain_letter);
+  return plain;
 }
 
 bool are_usual_names(std::string_view label, std::string_view text) {

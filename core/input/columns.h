@@ -13,7 +13,7 @@ using Names = std::vector<std::string>;
 /// "Job Title", "job_title" and "JOB-TITLE" are one name.
 bool is_same_name(std::string_view a, std::string_view b);
 /// The spelling that all such share.
-std::string plain_name(std::string name);
+std::string plain_name(std::string_view name);
 
 /// Whether a row of this label and text reads like a header.
 bool are_usual_names(std::string_view label, std::string_view text);

@@ -42,7 +42,7 @@ std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
     if (count > 0) warnings.push_back(fmt::format("{}: {} {}", name(), count_of(count, noun), what));
   };
   const bool keeps_each = request_.layout.text("multi_label") == "each";
-  warn(layout().title_lines, "line", "above the header skipped");
+  warn(layout().title_lines, "line", "above the header skipped; if that is wrong, give --text-column");
   warn(counts.unlabelled + (request_.purpose == Purpose::predict ? 0 : declared - counts.rows), "row",
        "without a label skipped");
   warn(counts.multi_labelled, "row",

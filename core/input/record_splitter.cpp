@@ -114,6 +114,8 @@ class Splitter {
           return is_same_name(other.name, name) && std::ranges::count(layout_.columns, other.name) == 0;
         });
       }
+      if (field == fields.end() && column != layout_.label_column)
+        block_.counts.notice(line_, "a row lacks the key of a text or of the id; see --text-column and --id-column");
       if (field == fields.end()) return none;
       if (field->is_nested)
         fail_at(file_, line_, "{} holds an object or nested lists; there must be one flat object a line",

@@ -1,6 +1,7 @@
 #include "core/input/table_layout.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -24,6 +25,10 @@ struct HeadRow {
   bool is_spaced;
 
   size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
+  /// It begins with a number such as 1041 or A-17, as a row does and a header does not.
+  bool is_numbered() const {
+    return !cells[0].empty() && is_digit(cells[0].back()) && cells[0].find(' ') == cells[0].npos;
+  }
   std::string_view operator[](size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : "";
   }
@@ -73,6 +78,12 @@ struct Table {
 
   bool is_split() const {
     return holds_for_most(rows, [](const HeadRow& row) { return row.cells.size() > 1; });
+  }
+  std::span<const HeadRow> below(const HeadRow& row) const { return {&row + 1, rows.data() + rows.size()}; }
+  ptrdiff_t as_full_above(const HeadRow& row) const {
+    return std::count_if(rows.data(), &row, [&](const HeadRow& other) {
+      return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
+    });
   }
   /// The wrong delimiter cuts through quoted cells, which leaves their quotes bare.
   std::pair<bool, double> likelihood() const {
@@ -153,30 +164,47 @@ class TableFinder {
             predicts_ ? ", or --format lines for one text a line" : "");
   }
 
-  /// A line that names a text column is the header, unless one above it is as full: then "text" may be just that.
+  /// A line that names a text column is the header, unless those above it are as full: then "text" may be just that.
   Verdict judge_by_lines_above(const Table& table, const HeadRow& row, Naming naming) const {
-    const bool is_below_row = std::any_of(table.rows.data(), &row, [&](const HeadRow& other) {
-      return other.filled() >= row.filled() && (row.is_spaced || !other.is_spaced);
-    });
-    if (!is_below_row || is_same_name(row[0], "id")) return Verdict::header;
+    const ptrdiff_t as_full = table.as_full_above(row);
+    if (as_full == 0 || is_same_name(row[0], "id")) return Verdict::header;
     if (naming != Naming::own && table.rows[0].filled() >= row.filled()) return Verdict::row;
     if (gives_columns_) return asks_by_name_ ? Verdict::header : Verdict::row;
-    return std::ranges::any_of(row[0], is_digit) ? Verdict::doubt : Verdict::header;
+    const bool stands_out = as_full == 1 || holds_for_most(table.below(row), std::mem_fn(&HeadRow::is_numbered));
+    return stands_out && !row.is_numbered() ? Verdict::header : Verdict::doubt;
+  }
+
+  /// Whether a first line with one name may as well be "Title,My survey" above the header, or a row.
+  bool is_weak_header(const Table& table, const HeadRow& row, const Found& text) const {
+    const auto is_named = [&](const HeadRow& other) {
+      return other.line <= limits::header_line && other.filled() > 1 && !is_same_name(other[0], row[0]) &&
+             find_parts(other.cells, request_).text.naming >= std::max(text.naming, Naming::usual);
+    };
+    if (text.columns[0] == 0) return text.naming != Naming::own && std::ranges::any_of(table.below(row), is_named);
+    return !expects_table_ && (row.is_numbered() || (text.naming == Naming::rare && row[0].find(' ') != row[0].npos));
   }
 
   /// Rows to be answered need no label, so one name must tell a header from a text such as "title, deeds".
-  Verdict judge_unlabelled(const Table& table, const HeadRow& row, Naming naming) const {
+  Verdict judge_unlabelled(const Table& table, const HeadRow& row, const Found& text) const {
     const bool is_first = &row == table.rows.data();
-    if (naming == Naming::own && expects_table_) return judge_by_lines_above(table, row, naming);
-    if (row.cells.size() == 1 && is_first) return naming >= Naming::usual ? Verdict::header : Verdict::row;
-    if (row.cells.size() == 1) return naming == Naming::own ? Verdict::doubt : Verdict::row;
-    if (table.delimiter == '\t' && is_label(row[0]) && !expects_table_) return Verdict::row;
-    const std::span below(&row + 1, table.rows.data() + table.rows.size());
-    const bool fits = holds_for_most(below, [](const HeadRow& other) { return other.cells.size() > 1; });
+    const bool is_own = text.naming == Naming::own;
+    const bool fits = holds_for_most(table.below(row), [](const HeadRow& other) { return other.cells.size() > 1; });
+    const bool is_last = table.below(row).empty();
+    if (is_own && expects_table_ && (is_first || is_last || fits || row.cells.size() == 1 || asks_by_name_))
+      return judge_by_lines_above(table, row, text.naming);
+    if (row.cells.size() == 1) {
+      if (text.naming == Naming::rare) return Verdict::row;
+      // R heads no column of row names.
+      if (is_first) return tables_[0].delimiter == '\t' && tables_[0].is_split() ? Verdict::doubt : Verdict::header;
+      return is_own || (request_.has_header() == true && !gives_columns_) ? Verdict::doubt : Verdict::row;
+    }
+    if (table.delimiter == '\t' && !expects_table_ && (is_label(row[0]) || parse_number<uint64_t>(row[0])))
+      return is_own && text.columns[0] == 0 && !holds_labels(table, 0) ? Verdict::doubt : Verdict::row;
     const bool is_prose = row.is_spaced && !is_same_name(row[0], "id");
-    if (!is_first) return fits && !is_prose ? judge_by_lines_above(table, row, naming) : Verdict::row;
-    if (expects_table_ || ((fits || below.empty()) && !is_prose)) return Verdict::header;
-    return fits || naming == Naming::own ? Verdict::doubt : Verdict::row;
+    if (!is_first) return fits && !is_prose ? judge_by_lines_above(table, row, text.naming) : Verdict::row;
+    if (expects_table_ || ((fits || is_last) && !is_prose))
+      return is_weak_header(table, row, text) ? Verdict::doubt : Verdict::header;
+    return fits || is_own ? Verdict::doubt : Verdict::row;
   }
 
   Verdict judge(const Table& table, const HeadRow& row) const {
@@ -192,8 +220,9 @@ class TableFinder {
       const bool is_plain = names_both || (predicts_ && parts.text.naming == Naming::own && !is_label(row[0]));
       return is_plain && table.delimiter == '\t' ? Verdict::doubt : Verdict::row;
     }
-    if (names_both) return Verdict::header;
-    return predicts_ ? judge_unlabelled(table, row, parts.text.naming) : Verdict::row;
+    const bool is_among_rows = gives_columns_ && parts.text.naming != Naming::own && table.as_full_above(row) > 1;
+    if (names_both) return is_among_rows ? Verdict::row : Verdict::header;
+    return predicts_ ? judge_unlabelled(table, row, parts.text) : Verdict::row;
   }
 
   std::optional<Layout> find_header() const {
@@ -279,8 +308,8 @@ class TableFinder {
     const auto is_wide = [](const HeadRow& row) { return row.filled() > 2 || (!row[2].empty() && row.filled() > 1); };
     if (format_ != "tsv" && table.is_split()) {
       const auto is_name = [](const std::string& cell) { return std::ranges::count(cell, ' ') < 3; };
-      const bool is_named =
-          has_a_name(first) && std::ranges::all_of(first.cells, is_name) && !is_in_use(table, first, 0);
+      const bool is_named = has_a_name(first) && std::ranges::all_of(first.cells, is_name) &&
+                            !is_in_use(table, first, 0) && !parse_number<uint64_t>(first[0]);
       const bool is_from_pandas = first.cells == Names{"0", "1"};
       if (table.rows.size() > 1 && request_.has_header() != false && (is_named || is_from_pandas))
         stop(table, first, "this line may be a header or a row");

@@ -52,6 +52,28 @@ class Groups {
   std::vector<uint32_t> earlier_;
 };
 
+/// Joins each row to its original, but for a pattern that has many of a class's texts, or most of them: that is how
+/// the class is written, and without it there would be nothing to judge by.
+void join_copies(std::span<const ClassRow> rows, const Vocabulary& vocabulary, Groups& groups) {
+  constexpr size_t most_copies = 20;
+  Groups patterns(rows.size());
+  for (const auto& originals : {filler_copies(rows, vocabulary.word_count()), near_copies(rows, vocabulary)}) {
+    for (uint32_t place = 0; place < rows.size(); ++place) {
+      if (originals[place] != no_id) patterns.join(place, originals[place]);
+    }
+  }
+  std::vector<size_t> in_pattern(rows.size());
+  std::vector<size_t> in_class(rows.empty() ? 0 : rows.back().label + 1);
+  for (uint32_t place = 0; place < rows.size(); ++place) {
+    ++in_pattern[patterns.first_of(place)];
+    ++in_class[rows[place].label];
+  }
+  for (uint32_t place = 0; place < rows.size(); ++place) {
+    const uint32_t first = patterns.first_of(place);
+    if (in_pattern[first] <= std::min(most_copies, in_class[rows[place].label] / 2)) groups.join(place, first);
+  }
+}
+
 }  // namespace
 
 Families families_of(const Batch& batch, const Vocabulary& vocabulary) {
@@ -64,11 +86,7 @@ Families families_of(const Batch& batch, const Vocabulary& vocabulary) {
     groups.join(place, member_with.try_emplace(members[place].terms, place).first->second);
     rows.push_back({members[place].label, batch.terms[members[place].row]});
   }
-  for (const auto& originals : {filler_copies(rows, vocabulary.word_count()), near_copies(rows, vocabulary)}) {
-    for (uint32_t place = 0; place < members.size(); ++place) {
-      if (originals[place] != no_id) groups.join(place, originals[place]);
-    }
-  }
+  join_copies(rows, vocabulary, groups);
   Families families;
   std::vector<uint32_t> of_member;
   for (uint32_t place = 0; place < members.size(); ++place) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <set>
 
 #include "core/base/strings.h"
@@ -57,6 +58,17 @@ TEST_F(Audit, CopiesDoNotVouchForEachOther) {
     EXPECT_GT(std::stoi(line[row]), 200);
     EXPECT_EQ(line[suggestion], "c0");
   }
+}
+
+TEST_F(Audit, AClassThatIsWrittenToOnePatternIsNoFamily) {
+  std::string titles = "driver\tsenior odd baker\n";
+  for (int place = 0; place < 200; ++place) {
+    const char* job = std::array{"baker", "driver", "nurse", "welder", "clerk"}[place % 5];
+    titles += fmt::format("{0}\tsenior word{1} {0}\n", job, place);
+  }
+  const std::vector<Cells> lines = audit(titles);
+  EXPECT_EQ(lines[0][row], "1");
+  EXPECT_EQ(std::ranges::count_if(lines, [](const Cells& line) { return line[label] != line[suggestion]; }), 1);
 }
 
 TEST_F(Audit, ALabelWithNoOtherTextIsNotJudged) {

@@ -61,6 +61,13 @@ TEST(Layout, ADelimiterInsideQuotedCellsIsText) {
 TEST(Layout, JsonKeysMatchInAnyCaseOnEveryRow) {
   const std::string first = "{\"label\": \"tea\", \"text\": \"green leaf\"}\n";
   EXPECT_EQ(read_text(first + R"({"Label": "ale", "TEXT": "malt"})").rows(), clean);
+  EXPECT_EQ(read_text(R"({"label": "tea", "text ": "green leaf"})"
+                      "\n"
+                      R"({"label": "ale", "text": "malt"})")
+                .rows(),
+            clean);
+  EXPECT_HAS(read_text(first + R"({"label": "ale", "body": "malt"})", {{"text_column", "text,body"}}).warnings,
+             "line 1 (and 1 more line): a row lacks the key");
   const std::string spelt = "{\"label\": \"tea\", \"job_title\": \"green leaf\"}\n";
   EXPECT_EQ(read_text(spelt + R"({"label": "ale", "Job-Title": "malt"})", {{"text_column", "job_title"}}).rows(),
             clean);
@@ -71,6 +78,10 @@ TEST(Layout, JsonKeysMatchInAnyCaseOnEveryRow) {
 }
 
 TEST(Layout, AHeaderOrTitleThatIsKeptAsARowIsNamed) {
+  const Read late = read_text("Occ,Job\ntea,green\nale,malt\ntag,title\ngin,dry",
+                              {{"header", "true"}, {"label_column", "1"}, {"text_column", "2"}});
+  EXPECT_EQ(late.rows().size(), 4U);
+  EXPECT_HAS(late.warnings, "line 4: a line that looks like a header");
   for (const char* rows :
        {"Section\tSummary\ntea\tgreen\nale\tmalt\ngin\tdry\nrum\tdark", "kind\tabout\ntea\ta\nale\tb\ntea\tc\nale\td"})
     EXPECT_HAS(read_text(rows).warnings, "is unlike all others; if its line is a header, give --header") << rows;
@@ -206,6 +217,20 @@ TEST_F(Predicting, FindsTheTextInAnyTable) {
   }
   EXPECT_EQ(answers("dark,1\ngreen,2", "--no-header --text-column 1"), "bean,tea");
   EXPECT_EQ(answers("tea,dark\nbean,green", "--no-header"), "bean,tea");
+}
+
+TEST_F(Predicting, StopsWhereALineWithOneNameMayBeATitleOrARow) {
+  for (const char* rows :
+       {"Title,My survey\nid,text\n1,dark\n", "Title,\nRef,description\n1,dark\n", "Query,All,\nRef,text,a\n1,dark,b\n",
+        "1041,text\n1042,dark\n", "dark roast,question\ngreen leaf,image\n",
+        "\"text\"\n\"1\"\t\"dark\"\n\"2\"\t\"green\"\n", "Name,Job,Kind\na,dark,video\nb,leaf,text\nc,green,image\n"})
+    EXPECT_HAS(answers(rows), "may be a header or a row") << rows;
+  for (const char* rows : {"sentence\ndark\ntext\ngreen\n", "My report\ndescription\ndark\n"})
+    EXPECT_HAS(answers(rows, "--header"), "may be a header or a row") << rows;
+  EXPECT_EQ(answers("Title,My survey\nid,text\n1,dark\n", "--text-column text"), "bean");
+  EXPECT_EQ(answers("Report,2024\nAuthor,Me\nRef,text\n1,dark\n"), "bean");
+  EXPECT_EQ(answers("1041\ttext\n1042\tdark\n"), ",bean");
+  EXPECT_EQ(answers("Job\ndark\nleaf,text\ngreen\n", "--header --text-column 1"), "bean,tea,tea");
 }
 
 TEST_F(Predicting, TakesNoRowForTheHeader) {
