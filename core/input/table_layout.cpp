@@ -17,11 +17,13 @@
 namespace dyad {
 namespace {
 
+bool is_number(std::string_view cell) { return parse_number<uint64_t>(cell).has_value(); }
+
 struct HeadRow {
   Names cells;
   size_t line;
   size_t end;
-  /// A space follows a delimiter, as in prose.
+  /// A space follows a delimiter before any quote, as in prose.
   bool is_spaced;
 
   size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
@@ -55,7 +57,8 @@ struct Table {
       std::string_view text = rest;
       is_doubted = splitter.take_row(rest, true) > CellSplitter::Outcome::joined_rows || is_doubted;
       text.remove_suffix(rest.size());
-      const bool is_spaced = delimiter > ' ' && text.find(std::string{delimiter, ' '}) != text.npos;
+      const bool is_spaced =
+          delimiter > ' ' && text.substr(0, text.find('"')).find(std::string{delimiter, ' '}) != text.npos;
       HeadRow row{Names(splitter.size()), line, head.size() - rest.size(), is_spaced};
       line += count_lines(text);
       for (size_t column = 0; column < splitter.size(); ++column) {
@@ -174,14 +177,23 @@ class TableFinder {
     return stands_out && !row.is_numbered() ? Verdict::header : Verdict::doubt;
   }
 
-  /// Whether a first line with one name may as well be "Title,My survey" above the header, or a row.
-  bool is_weak_header(const Table& table, const HeadRow& row, const Found& text) const {
+  /// A first line with one name may be "Title,My survey" above the header, or a row.
+  Verdict judge_first(const Table& table, const HeadRow& row, const Found& text) const {
     const auto is_named = [&](const HeadRow& other) {
-      return other.line <= limits::header_line && other.filled() > 1 && !is_same_name(other[0], row[0]) &&
+      return other.line <= limits::header_line && other.cells.size() > 1 && !is_same_name(other[0], row[0]) &&
+             std::ranges::none_of(other.cells, is_number) &&
              find_parts(other.cells, request_).text.naming >= std::max(text.naming, Naming::usual);
     };
-    if (text.columns[0] == 0) return text.naming != Naming::own && std::ranges::any_of(table.below(row), is_named);
-    return !expects_table_ && (row.is_numbered() || (text.naming == Naming::rare && row[0].find(' ') != row[0].npos));
+    if (text.columns[0] == 0 && text.naming != Naming::own && std::ranges::any_of(table.below(row), is_named))
+      return text.naming == Naming::rare || row.filled() == 1 ? Verdict::row : Verdict::doubt;
+    const bool is_like_row = row.is_numbered() || (text.naming == Naming::rare && row[0].find(' ') != row[0].npos);
+    return text.columns[0] > 0 && is_like_row && !expects_table_ && !is_models(row, text) ? Verdict::doubt
+                                                                                          : Verdict::header;
+  }
+
+  /// Whether the line has the model's own name for the text, which no row is likely to hold.
+  static bool is_models(const HeadRow& row, const Found& text) {
+    return text.naming == Naming::own && !is_same_name(row[text.columns[0]], "text");
   }
 
   /// Rows to be answered need no label, so one name must tell a header from a text such as "title, deeds".
@@ -196,14 +208,15 @@ class TableFinder {
       if (text.naming == Naming::rare) return Verdict::row;
       // R heads no column of row names.
       if (is_first) return tables_[0].delimiter == '\t' && tables_[0].is_split() ? Verdict::doubt : Verdict::header;
+      if (&row == &table.rows[1] && is_models(row, text)) return Verdict::header;
       return is_own || (request_.has_header() == true && !gives_columns_) ? Verdict::doubt : Verdict::row;
     }
-    if (table.delimiter == '\t' && !expects_table_ && (is_label(row[0]) || parse_number<uint64_t>(row[0])))
+    if (table.delimiter == '\t' && !expects_table_ &&
+        (is_label(row[0]) || (is_number(row[0]) && !is_models(row, text))))
       return is_own && text.columns[0] == 0 && !holds_labels(table, 0) ? Verdict::doubt : Verdict::row;
     const bool is_prose = row.is_spaced && !is_same_name(row[0], "id");
     if (!is_first) return fits && !is_prose ? judge_by_lines_above(table, row, text.naming) : Verdict::row;
-    if (expects_table_ || ((fits || is_last) && !is_prose))
-      return is_weak_header(table, row, text) ? Verdict::doubt : Verdict::header;
+    if (expects_table_ || ((fits || is_last) && !is_prose)) return judge_first(table, row, text);
     return fits || is_own ? Verdict::doubt : Verdict::row;
   }
 
@@ -309,7 +322,7 @@ class TableFinder {
     if (format_ != "tsv" && table.is_split()) {
       const auto is_name = [](const std::string& cell) { return std::ranges::count(cell, ' ') < 3; };
       const bool is_named = has_a_name(first) && std::ranges::all_of(first.cells, is_name) &&
-                            !is_in_use(table, first, 0) && !parse_number<uint64_t>(first[0]);
+                            !is_in_use(table, first, 0) && !is_number(first[0]);
       const bool is_from_pandas = first.cells == Names{"0", "1"};
       if (table.rows.size() > 1 && request_.has_header() != false && (is_named || is_from_pandas))
         stop(table, first, "this line may be a header or a row");

@@ -221,13 +221,17 @@ TEST_F(Predicting, FindsTheTextInAnyTable) {
 
 TEST_F(Predicting, StopsWhereALineWithOneNameMayBeATitleOrARow) {
   for (const char* rows :
-       {"Title,My survey\nid,text\n1,dark\n", "Title,\nRef,description\n1,dark\n", "Query,All,\nRef,text,a\n1,dark,b\n",
-        "1041,text\n1042,dark\n", "dark roast,question\ngreen leaf,image\n",
-        "\"text\"\n\"1\"\t\"dark\"\n\"2\"\t\"green\"\n", "Name,Job,Kind\na,dark,video\nb,leaf,text\nc,green,image\n"})
+       {"Title,My survey\nid,text\n1,dark\n", "Title,My survey\n,text\n0,dark\n", "1041,text\n1042,dark\n",
+        "dark roast,question\ngreen leaf,image\n", "\"text\"\n\"1\"\t\"dark\"\n\"2\"\t\"green\"\n",
+        "Name,Job,Kind\na,dark,video\nb,leaf,text\nc,green,image\n"})
     EXPECT_HAS(answers(rows), "may be a header or a row") << rows;
   for (const char* rows : {"sentence\ndark\ntext\ngreen\n", "My report\ndescription\ndark\n"})
     EXPECT_HAS(answers(rows, "--header"), "may be a header or a row") << rows;
   EXPECT_EQ(answers("Title,My survey\nid,text\n1,dark\n", "--text-column text"), "bean");
+  for (const char* rows : {"Title,\nRef,description\n1,dark\n", "Query,\n,text\n0,dark\n",
+                           "Query,All,\nRef,text,a\n1,dark,b\n", "text,\"How good is it, in all?\"\ndark,5\n"})
+    EXPECT_EQ(answers(rows), "bean") << rows;
+  EXPECT_EQ(answers("title,id\ndark,1\nText,2\n"), "bean,");
   EXPECT_EQ(answers("Report,2024\nAuthor,Me\nRef,text\n1,dark\n"), "bean");
   EXPECT_EQ(answers("1041\ttext\n1042\tdark\n"), ",bean");
   EXPECT_EQ(answers("Job\ndark\nleaf,text\ngreen\n", "--header --text-column 1"), "bean,tea,tea");
