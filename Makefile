@@ -11,7 +11,7 @@ VENV = .venv/dev
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
 .PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
-.PHONY: test-slurm test-tsan test-full fuzz bench measure regress accept compare lint format clean help
+.PHONY: test-slurm test-tsan test-full fuzz bench prior measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
 all: configure ## install what is missing and build build/dyad
@@ -94,6 +94,11 @@ fuzz: setup ## fuzz each parser for SECONDS (600)
 bench: configure ## time the kernels; FILTER=search picks some
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels latency >&2
 	@$(BUILD)/bench/time_kernels --benchmark_filter='$(FILTER)' --benchmark_counters_tabular=true
+
+prior: all ## fit the built-in scorer for taxonomies, and print its weights; it needs emboss-data
+	@cmake --build $(BUILD) --parallel $(JOBS) --target fit_prior >&2
+	@wordnet=$$($(BUILD)/dyad data get wordnet) && ncbi=$$($(BUILD)/dyad data get ncbi-names) && \
+		$(BUILD)/bench/fit_prior "$$wordnet/taxonomy.tsv" "$$wordnet/train.tsv" "$$ncbi/taxonomy.tsv" "$$ncbi/coded.tsv"
 
 measure: all
 	@cmake --build $(BUILD) --parallel $(JOBS) --target count_work >&2

@@ -15,8 +15,9 @@ Json json_of_guess(const Guess& guess) {
 
 std::string AnswerWriter::header() const {
   if (form != Form::csv) return "";
-  std::string line = with_id ? "id,label,status" : "label,status";
-  for (size_t place = 1; place <= width; ++place) line += fmt::format(",guess_{0},score_{0}", place);
+  std::string line = fmt::format("{}label,{}status", with_id ? "id," : "", with_names ? "name,score," : "");
+  for (size_t place = 1; place <= width; ++place)
+    line += fmt::format(",guess_{0}{1},score_{0}", place, with_names ? fmt::format(",name_{}", place) : "");
   return line + ",text\n";
 }
 
@@ -25,18 +26,27 @@ void AnswerWriter::append(const InputRecord& record, const Answer& answer, std::
   const auto guess_at = [&](size_t place) -> const Guess& {
     return answer.guesses.empty() ? none : answer.guesses[place];
   };
+  const auto cells_of = [&](std::string_view label, std::string_view name) {
+    if (form == Form::tsv) return with_names ? tsv_cell(label) + "\t" + tsv_cell(name) : tsv_cell(label);
+    return with_names ? quote_cell(label) + "," + quote_cell(name) : quote_cell(label);
+  };
   if (form == Form::tsv) {
     if (with_id) output += fmt::format("{}\t", tsv_cell(record.id));
     for (size_t place = 0; place < width; ++place) {
-      const Guess& guess = guess_at(place);
-      output += fmt::format("{}\t{:.6g}\t", answer.status == Status::ok ? tsv_cell(guess.label) : "", guess.score);
+      // A coarse answer goes before the guesses.
+      const bool is_coarse = answer.status == Status::coarse;
+      Guess shown = is_coarse && place == 0 ? Guess{answer.label, answer.name, answer.score}
+                                            : guess_at(is_coarse ? place - 1 : place);
+      if (answer.status == Status::doubtful) shown = {"", "", shown.score};
+      output += fmt::format("{}\t{:.6g}\t", cells_of(shown.label, shown.name), shown.score);
     }
     output.back() = '\n';
   } else if (form == Form::csv) {
     if (with_id) output += fmt::format("{},", quote_cell(record.id));
-    output += fmt::format("{},{}", quote_cell(answer.label), name_of(answer.status));
+    const std::string score = with_names ? fmt::format("{:.6g},", answer.score) : "";
+    output += fmt::format("{},{}{}", cells_of(answer.label, answer.name), score, name_of(answer.status));
     for (size_t place = 0; place < width; ++place)
-      output += fmt::format(",{},{:.6g}", quote_cell(guess_at(place).label), guess_at(place).score);
+      output += fmt::format(",{},{:.6g}", cells_of(guess_at(place).label, guess_at(place).name), guess_at(place).score);
     output += fmt::format(",{}\n", quote_cell(replace_all(record.body, "\n", " ")));
   } else {
     Json row = with_id ? Json{{"id", record.id}} : Json::object();

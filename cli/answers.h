@@ -18,6 +18,8 @@ struct AnswerWriter {
   bool with_id;
   /// The guesses that a line of TSV or CSV has room for.
   size_t width;
+  /// Each label of TSV or CSV is followed by its name, and in CSV the answer by its score, which may be an ancestor's.
+  bool with_names;
 
   /// Empty but for CSV.
   std::string header() const;

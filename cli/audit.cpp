@@ -5,6 +5,7 @@
 #include "baselines/methods.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/taxonomy_input.h"
 #include "core/base/strings.h"
 
 namespace dyad::cli {
@@ -17,6 +18,7 @@ struct Arguments {
   uint64_t seed = 1;
   Settings layout;
   Settings terms;
+  TaxonomyInput taxonomy;
 };
 
 /// How the user finds each labelled row again.
@@ -35,11 +37,15 @@ struct RowNames {
   }
 };
 
-std::string cells_of(const Finding& finding, const LabelledBatch& rows) {
+std::string cells_of(const Finding& finding, const LabelledBatch& rows, const ClassTable& taxonomy) {
   const auto cell = [](std::optional<float> chance) { return chance ? fmt::format("{:.6g}", *chance) : ""; };
   const bool suggests = finding.suggestion.label != no_id;
-  return fmt::format("{},{},{},{},{}", quote_cell(rows.schema.labels[finding.label]),
-                     quote_cell(suggests ? rows.schema.labels[finding.suggestion.label] : ""),
+  const auto class_cells = [&](uint32_t label) {
+    const std::string_view code = label == no_id ? "" : rows.schema.labels[label];
+    return taxonomy.size() > 0 ? fmt::format("{},{}", quote_cell(code), quote_cell(taxonomy.name_of(code)))
+                               : quote_cell(code);
+  };
+  return fmt::format("{},{},{},{},{}", class_cells(finding.label), class_cells(finding.suggestion.label),
                      cell(finding.probability), cell(suggests ? std::optional(finding.suggestion.score) : std::nullopt),
                      quote_cell(replace_all(rows.batch[finding.row].text, "\n", " ")));
 }
@@ -65,6 +71,7 @@ void run_audit(const Arguments& arguments) {
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = "an audit needs text or term counts",
                             .keeps_text = true};
+  const ClassTable taxonomy = arguments.taxonomy.read();
   RowNames names;
   const LabelledBatch rows =
       read_labelled_batch(request, terms, console(), [&](const RecordBlock& block) { names.add(block); });
@@ -73,10 +80,11 @@ void run_audit(const Arguments& arguments) {
 
   const bool with_id = !request.layout.text("id_column").empty();
   std::string output =
-      fmt::format("row,{}label,suggestion,label_probability,suggestion_probability,text\n", with_id ? "id," : "");
+      fmt::format("row,{}{},label_probability,suggestion_probability,text\n", with_id ? "id," : "",
+                  taxonomy.size() > 0 ? "label,label_name,suggestion,suggestion_name" : "label,suggestion");
   for (const Finding& finding : std::span(findings).first(std::min<size_t>(arguments.top, findings.size()))) {
     const std::string id = with_id ? quote_cell(names.ids[finding.row]) + "," : "";
-    output += fmt::format("{},{}{}\n", names.numbers[finding.row], id, cells_of(finding, rows));
+    output += fmt::format("{},{}{}\n", names.numbers[finding.row], id, cells_of(finding, rows, taxonomy));
   }
   print(output);
 }
@@ -85,9 +93,10 @@ void run_audit(const Arguments& arguments) {
 
 void declare_audit(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  root.subcommand("audit", "Print labelled rows as CSV, those whose labels look most wrong first",
-                  "dyad audit coded.csv --top 200 > suspects.csv")
-      .required("DATA", arguments->data, "labelled rows, in any format that train reads; - for standard input")
+  Command command = root.subcommand("audit", "Print labelled rows as CSV, those whose labels look most wrong first",
+                                    "dyad audit coded.csv --top 200 > suspects.csv");
+  arguments->taxonomy.declare(command, "a table of codes and names, so that the list shows the names");
+  command.required("DATA", arguments->data, "labelled rows, in any format that train reads; - for standard input")
       .number("--top", arguments->top, 1, no_id, "print only so many rows (default: all)")
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the default method")
       .number("--seed", arguments->seed, 0, INT64_MAX, "the seed of every random draw (default: 1)")

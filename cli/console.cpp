@@ -66,8 +66,10 @@ ProgressBar& bar() {
 
 void clear_progress() { bar().clear(); }
 
+bool prints_to_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
 void print(std::string_view text) {
-  static const bool shares_terminal = isatty(STDOUT_FILENO) != 0;
+  static const bool shares_terminal = prints_to_terminal();
   if (shares_terminal) clear_progress();
   const std::string shown = shares_terminal ? printable(text) : "";
   if (shares_terminal) text = shown;

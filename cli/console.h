@@ -11,6 +11,8 @@ namespace dyad::cli {
 /// Writes results to stdout at once; a failed write throws. A terminal gets control characters spelt out.
 void print(std::string_view text);
 
+bool prints_to_terminal();
+
 /// Writes one line to stderr, in place of any progress bar.
 void tell(std::string_view line);
 

@@ -4,6 +4,7 @@
 #include "experiments/data/catalogue.h"
 #include "experiments/data/labelled_rows.h"
 #include "experiments/data/obtain.h"
+#include "experiments/data/recipes.h"
 
 namespace dyad::cli {
 namespace {
@@ -35,6 +36,10 @@ DatasetSpec get_checked(const std::string& name) {
 
 void get(const std::string& name) {
   const DatasetSpec dataset = get_checked(name);
+  // A set that was made before the catalogue listed such a file lacks it.
+  const auto is_there = [](const auto& extra) { return exists(extra.second.path); };
+  if (dataset.originals.empty() && !dataset.recipe.empty() && !std::ranges::all_of(dataset.extras, is_there))
+    follow_recipe(dataset, console());
   for (const auto& part : dataset.files) read_part(dataset, part.first, console());
   tell(fmt::format("credit: {}\nlicence: {}", dataset.credit, dataset.licence));
   print(dataset.files.at("train").path.parent_path().native() + "\n");

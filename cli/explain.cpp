@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/model_input.h"
+#include "cli/taxonomy_input.h"
 #include "core/base/strings.h"
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
@@ -25,7 +26,9 @@ void add_nearest_rows(const Classifier& classifier, std::span<const NearRow> row
   for (const NearRow& near : rows) {
     const std::string_view label = classifier.label_of(near.label);
     json["nearest_rows"].push_back({{"label", label}, {"cosine", near.cosine}, {"text", near.text}});
-    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, tsv_cell(label),
+    if (const std::string_view name = classifier.schema.classes.name_of(label); !name.empty())
+      json["nearest_rows"].back()["name"] = name;
+    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, with_name(label, classifier.schema.classes),
                         near.text.empty() ? "" : "  " + excerpt(near.text));
   }
 }
@@ -38,8 +41,9 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
       "{}: {}\n", record.id.empty() ? fmt::format("line {}", record.line) : tsv_cell(record.id), excerpt(record.body));
   Json json = {{"line", record.line}, {"classes", Json::array()}};
   if (!record.id.empty()) json["id"] = record.id;
-  if (row.empty()) text += "  no known term\n";
-  for (const Scored& answer : answers.first(row.empty() ? 0 : answers.size())) {
+  const bool is_unanswered = answers[0].label == no_id;
+  if (is_unanswered) text += "  no known term\n";
+  for (const Scored& answer : answers.first(is_unanswered ? 0 : answers.size())) {
     Json& entry = json["classes"].emplace_back(json_of_guess(guess_of(classifier, answer)));
     entry["words"] = Json::array();
     std::vector<std::string> words;
@@ -47,7 +51,8 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
       entry["words"].push_back({{"word", reason.term}, {"share", reason.share}});
       words.push_back(fmt::format("{} {:.0f}%", reason.term, 100 * reason.share));
     }
-    text += fmt::format("  {:6.3f}  {}  <- {}\n", answer.score, tsv_cell(classifier.label_of(answer.label)),
+    text += fmt::format("  {:6.3f}  {}  <- {}\n", answer.score,
+                        with_name(classifier.label_of(answer.label), classifier.schema.classes),
                         words.empty() ? "no word" : join(words, ", "));
   }
   add_nearest_rows(classifier, classifier.model->nearest_rows(document, arguments.rows), text, json);

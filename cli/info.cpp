@@ -27,6 +27,11 @@ Json describe(const Classifier& classifier) {
                {"options", json_of(classifier.options)},
                {"term_options", json_of(classifier.schema.terms)}};
   for (const auto& [name, fact] : classifier.model->facts()) info[name] = json_of(fact);
+  if (const ClassTable& taxonomy = classifier.schema.classes; taxonomy.size() > 0) {
+    info["taxonomy_codes"] = taxonomy.size();
+    info["any_level"] = taxonomy.any_level();
+  }
+  if (classifier.coded) info["coded_rows"] = classifier.coded->size();
   if (!classifier.seen.empty()) {
     info["distinct_texts"] = classifier.seen.text_count();
     info["disputed_texts"] = classifier.seen.disputed_count();

@@ -13,6 +13,7 @@ struct Arguments {
   uint64_t top_k = 1;
   bool json = false;
   bool csv = false;
+  bool back_off = false;
   // Negative for not given.
   double min_probability = -1;
   double precision = -1;
@@ -25,10 +26,13 @@ void predict(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
   const Options layout = arguments.input.layout();
   const Answerer answerer(
-      classifier, {arguments.top_k, if_given(arguments.min_probability), if_given(arguments.precision)}, console());
+      classifier,
+      {arguments.top_k, if_given(arguments.min_probability), if_given(arguments.precision), arguments.back_off},
+      console());
   using Form = AnswerWriter::Form;
   const AnswerWriter writer{arguments.json ? Form::json : (arguments.csv ? Form::csv : Form::tsv),
-                            !layout.text("id_column").empty(), answerer.width()};
+                            !layout.text("id_column").empty(), answerer.width(),
+                            classifier.schema.classes.size() > 0 && (arguments.csv || prints_to_terminal())};
   const auto answer_block = [&](const RecordBlock& block, const Batch& batch) {
     const std::vector<Answer> answers = answerer.answer(batch);
     std::string output;
@@ -52,6 +56,7 @@ void declare_predict(Command& root) {
       .fraction("--min-probability", arguments->min_probability, "leave the label empty below this probability")
       .fraction("--precision", arguments->precision,
                 "the same, at the threshold that can promise this precision on held-out or checked rows")
+      .flag("--back-off", arguments->back_off, "below the threshold, answer the deepest ancestor that reaches it")
       .flag("--json", arguments->json, "one JSON object for each row")
       .flag("--csv", arguments->csv, "CSV with a header, each row's status, its guesses and its text")
       .action([arguments] { predict(*arguments); });

@@ -3,8 +3,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/model_input.h"
+#include "cli/taxonomy_input.h"
 #include "core/base/strings.h"
-#include "core/evaluation/test_run.h"
+#include "core/evaluation/levels.h"
 #include "core/model/trust.h"
 #include "experiments/json.h"
 
@@ -65,24 +66,61 @@ Json coverage_of(const Classifier& classifier, const TestRun& run) {
   return rows;
 }
 
-Json confusions_of(const TestRun& run) {
+/// Empty without a taxonomy. It backs off at --precision 0.9, or at that probability if the model cannot promise it.
+Json levels_of(const Classifier& classifier, const TestRun& run) {
+  constexpr double wanted = 0.9;
+  if (classifier.schema.classes.size() == 0) return Json::object();
+  Json report = {{"levels", Json::array()}};
+  Thresholds thresholds;
+  if (classifier.confidence()) {
+    const std::optional<Thresholds> promised = back_off_thresholds_for(classifier, wanted);
+    thresholds = promised.value_or(Thresholds{wanted, wanted});
+    report["back_off"]["option"] =
+        fmt::format("--{} {} --back-off", promised ? "precision" : "min-probability", wanted);
+    for (const auto& [status, point] :
+         {std::pair("ok", coverage_at(run.confidence, thresholds.exact)), {"coarse", coarse_coverage(run, thresholds)}})
+      report["back_off"][status] = {{"coverage", point.coverage},
+                                    {"precision", point.coverage > 0 ? Json(point.precision) : Json()}};
+  }
+  const auto share = [](uint64_t part, uint64_t whole) {
+    return whole > 0 ? Json(static_cast<double>(part) / static_cast<double>(whole)) : Json();
+  };
+  for (const LevelResult& result : results_by_level(classifier, run, thresholds)) {
+    report["levels"].push_back({{"level", result.level},
+                                {"rows", result.rows},
+                                {"accuracy", share(result.right, result.rows)},
+                                {"coverage", classifier.confidence() ? share(result.answered, result.rows) : Json()},
+                                {"precision", share(result.answered_rightly, result.answered)}});
+  }
+  return report;
+}
+
+Json confusions_of(const TestRun& run, const ClassTable& taxonomy) {
   Json rows = Json::array();
   for (const Confusion& confusion : commonest_confusions(run, 10)) {
     rows.push_back(
         {{"truth", run.labels[confusion.truth]}, {"answer", run.labels[confusion.answer]}, {"rows", confusion.rows}});
+    if (taxonomy.size() == 0) continue;
+    rows.back().update({{"truth_name", taxonomy.name_of(run.labels[confusion.truth])},
+                        {"answer_name", taxonomy.name_of(run.labels[confusion.answer])}});
   }
   return rows;
 }
 
-void write_per_class(const TestRun& run, bool as_csv, AtomicFile& file) {
+void write_per_class(const TestRun& run, const ClassTable& taxonomy, bool as_csv, AtomicFile& file) {
   const char* separator = as_csv ? "," : "\t";
-  file.write(join({"label", "support", "precision", "recall", "f1", "predicted"}, separator) + "\n");
+  file.write(join({"label", "support", "precision", "recall", "f1", "predicted"}, separator));
+  file.write(taxonomy.size() > 0 ? fmt::format("{}name\n", separator) : "\n");
+  const auto cell = [&](std::string_view text) {
+    return as_csv ? quote_cell(text) : tsv_cell(with_formula_guard(text));
+  };
   for (size_t label = 0; label < run.tally.classes().size(); ++label) {
     const ClassTally& tally = run.tally.classes()[label];
     if (tally.support + tally.predicted == 0) continue;
-    file.write(fmt::format("{1}{0}{2}{0}{3:.6g}{0}{4:.6g}{0}{5:.6g}{0}{6}\n", separator,
-                           as_csv ? quote_cell(run.labels[label]) : tsv_cell(with_formula_guard(run.labels[label])),
+    file.write(fmt::format("{1}{0}{2}{0}{3:.6g}{0}{4:.6g}{0}{5:.6g}{0}{6}", separator, cell(run.labels[label]),
                            tally.support, tally.precision(), tally.recall(), tally.f1(), tally.predicted));
+    file.write(taxonomy.size() > 0 ? fmt::format("{}{}\n", separator, cell(taxonomy.name_of(run.labels[label])))
+                                   : "\n");
   }
   file.commit();
 }
@@ -106,6 +144,23 @@ void print_coverage(const Json& coverage, bool with_unseen) {
   print(table + "\n");
 }
 
+void print_levels(const Json& report) {
+  if (report.empty()) return;
+  if (report.contains("back_off")) {
+    const Json& back_off = report["back_off"];
+    print(fmt::format("\nwith predict {}\n", back_off.value("option", "")));
+    for (const char* status : {"ok", "coarse"}) {
+      print(fmt::format("  {:<21}{:>8}  {:>9}\n", status, shown(back_off[status]["coverage"]),
+                        shown(back_off[status]["precision"])));
+    }
+  }
+  print("\nlevel       rows  accuracy  coverage  precision\n");
+  for (const Json& row : report["levels"]) {
+    print(fmt::format("{:>5}  {:>9}  {:>8}  {:>8}  {:>9}\n", shown(row["level"]), shown(row["rows"]),
+                      shown(row["accuracy"]), shown(row["coverage"]), shown(row["precision"])));
+  }
+}
+
 void test(const Arguments& arguments) {
   const Classifier classifier = arguments.input.load();
   std::optional<AtomicFile> per_class;
@@ -114,21 +169,25 @@ void test(const Arguments& arguments) {
   if (!arguments.per_class.empty()) per_class.emplace(arguments.per_class);
   const TestRun run =
       run_test(classifier, arguments.input.data, arguments.input.layout(), arguments.ranking_loss, console());
-  if (per_class) write_per_class(run, named_as_csv(arguments.per_class), *per_class);
+  const ClassTable& taxonomy = classifier.schema.classes;
+  if (per_class) write_per_class(run, taxonomy, named_as_csv(arguments.per_class), *per_class);
 
   Json summary = summary_of(classifier, run);
   const Json coverage = coverage_of(classifier, run);
-  const Json confusions = confusions_of(run);
+  const Json confusions = confusions_of(run, taxonomy);
+  const Json levels = levels_of(classifier, run);
   if (arguments.json) {
     summary.update({{"coverage", coverage}, {"confusions", confusions}});
+    summary.update(levels);
     return print(json_text(summary));
   }
   for (const auto& item : summary.items()) print(fmt::format("{:<22}{:>9}\n", item.key(), shown(item.value())));
   print_coverage(coverage, summary.value("seen_rows", 0) > 0);
+  print_levels(levels);
   if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");
   for (const Json& row : confusions)
-    print(printable(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), tsv_cell(row.value("truth", "")),
-                                tsv_cell(row.value("answer", "")))));
+    print(printable(fmt::format("{:>6}  {} -> {}\n", row["rows"].dump(), with_name(row.value("truth", ""), taxonomy),
+                                with_name(row.value("answer", ""), taxonomy))));
 }
 
 }  // namespace

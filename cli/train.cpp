@@ -3,8 +3,10 @@
 #include "baselines/methods.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/taxonomy_input.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 
 namespace dyad::cli {
@@ -18,6 +20,7 @@ struct Arguments {
   uint64_t seed = 1;
   Settings layout;
   Settings terms;
+  TaxonomyInput taxonomy;
 };
 
 void warn_of_idle_terms(const Options& terms, const Settings& given) {
@@ -39,16 +42,22 @@ void train(const Arguments& arguments) {
   const Options options(method.options, parse_settings(arguments.assignments));
   const Options terms = Options(term_option_specs(), method.default_terms).with(arguments.terms);
   warn_of_idle_terms(terms, arguments.terms);
-  require_distinct(arguments.model, arguments.data);
+  if (arguments.data.empty() && arguments.taxonomy.path.empty()) fail("give labelled rows, a --taxonomy, or both");
+  for (const std::string& input : {arguments.data, arguments.taxonomy.path}) require_distinct(arguments.model, input);
   AtomicFile file(arguments.model);
 
   const Stopwatch stopwatch;
+  const ClassTable taxonomy = arguments.taxonomy.read();
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = why_counts_only(method),
-                            .keeps_text = method.reads_text};
-  LabelledBatch rows = read_labelled_batch(request, terms, console());
-  const Classifier classifier = Classifier::train_batch(method, std::move(rows), options, arguments.seed, console());
+                            .keeps_text = method.reads_text || taxonomy.size() > 0,
+                            .known_labels = taxonomy.codes()};
+  LabelledBatch rows;
+  rows.schema.terms = terms;
+  if (!arguments.data.empty()) rows = read_labelled_batch(request, terms, console());
+  rows.schema.classes = taxonomy;
+  const Classifier classifier = train_with_taxonomy(method, std::move(rows), options, arguments.seed, console());
   const Descriptor turn = take_turn_to_write(arguments.model);
   classifier.save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
@@ -60,10 +69,14 @@ void train(const Arguments& arguments) {
 
 void declare_train(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  root.subcommand("train", "Learn a model from labelled rows",
-                  "dyad train train.tsv -o model.dyad --stem english\n"
-                  "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1")
-      .required("DATA", arguments->data,
+  Command command = root.subcommand("train", "Learn a model from labelled rows, a taxonomy, or both",
+                                    "dyad train train.tsv -o model.dyad --stem english\n"
+                                    "dyad train coded.csv --taxonomy codes.csv -o model.dyad\n"
+                                    "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1");
+  arguments->taxonomy.declare(command,
+                              "a table of the classes: code and name, and any description, synonyms and parent");
+  command
+      .optional("DATA", arguments->data,
                 "label<TAB>text, CSV, JSON Lines, fastText, LIBSVM or a folder; - for standard input")
       .required("-o,--output", arguments->model, "the model file to write")
       .optional("--method", arguments->method, fmt::format("one of 'dyad methods' (default: {})", default_method))

@@ -2,8 +2,10 @@
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/model/answerer.h"
+#include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "dyad/dyad.h"
 
 namespace dyad {
@@ -15,16 +17,29 @@ std::vector<std::string_view> checked(const TextClassifier::Strings& strings, st
   return {strings.begin(), strings.end()};
 }
 
-ClassTable table_of(const std::vector<ClassInfo>& classes) {
-  for (size_t place = 0; place < classes.size(); ++place) {
-    const ClassInfo& each = classes[place];
-    if (!is_utf8(each.code) || !is_utf8(each.name) || !is_utf8(each.description))
+ClassTable table_of(const Taxonomy& taxonomy) {
+  for (size_t place = 0; place < taxonomy.classes.size(); ++place) {
+    const ClassInfo& each = taxonomy.classes[place];
+    if (!is_utf8(each.code) || !is_utf8(each.name) || !is_utf8(each.description) ||
+        !std::ranges::all_of(each.synonyms, is_utf8))
       fail("class {} of the list is not UTF-8", place);
   }
-  return ClassTable(classes);
+  return ClassTable(taxonomy.classes, taxonomy.any_level);
+}
+
+/// There is nowhere to warn of rows that would be skipped.
+void require_listed(const TextClassifier::Strings& labels, const ClassTable& table) {
+  for (size_t row = 0; row < labels.size() && table.size() > 0; ++row) {
+    if (table.find(labels[row]) == no_id) fail("row {}: {}", row, describe_outsider(labels[row], table));
+  }
 }
 
 }  // namespace
+
+Taxonomy Taxonomy::read(const std::filesystem::path& path, const std::map<std::string, std::string>& settings) {
+  const ClassTable table = read_taxonomy(path, Options(taxonomy_option_specs(), settings));
+  return {table.to_vector(), table.any_level()};
+}
 
 struct TextClassifier::State : Classifier {};
 
@@ -34,13 +49,12 @@ TextClassifier::TextClassifier(State state, size_t threads)
 TextClassifier TextClassifier::train(const Strings& texts, const Strings& labels, const TrainOptions& options) {
   const Method& method = find_method(all_methods(), options.method);
   const TrainingOptions chosen(method, options.settings);
-  const ClassTable classes = table_of(options.classes);
+  const ClassTable classes = table_of(options.taxonomy);
+  require_listed(labels, classes);
   State state;
   with_threads(options.threads, [&] {
-    LabelledBatch rows =
-        labelled_batch_of(checked(texts, "text"), checked(labels, "label"), chosen.terms, method.reads_text);
-    rows.schema.classes = classes;
-    state = {Classifier::train_batch(method, std::move(rows), chosen.of_method, options.seed)};
+    state = {train_from_memory(method, chosen, {checked(texts, "text"), checked(labels, "label"), {}, classes},
+                               options.seed)};
   });
   return {std::move(state), options.threads};
 }
@@ -61,10 +75,13 @@ std::vector<Answer> TextClassifier::predict(const Strings& texts, const AnswerOp
   return answers;
 }
 
-void TextClassifier::update(const Strings& texts, const Strings& labels, const Strings& removed) {
+void TextClassifier::update(const Strings& texts, const Strings& labels, const Strings& removed,
+                            const Taxonomy& taxonomy) {
+  const ClassTable classes = table_of(taxonomy);
+  require_listed(labels, classes.size() > 0 ? classes : state_->schema.classes);
   with_threads(threads_, [&] {
     state_ = std::make_shared<State>(
-        State{update_from_memory(*state_, checked(texts, "text"), checked(labels, "label"), removed)});
+        State{update_from_memory(*state_, checked(texts, "text"), checked(labels, "label"), removed, {}, {}, classes)});
   });
 }
 

@@ -13,8 +13,10 @@
 #include "core/base/error.h"
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
+#include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "python/interruptible.h"
 
 // The thin layer under dyad.Classifier; dyad/_core.pyi describes it.
@@ -49,24 +51,43 @@ nb::object matrix_of(std::vector<T> values, size_t rows, size_t columns) {
   return nb::ndarray<nb::numpy, T>(owned->data(), {rows, columns}, owner).cast();
 }
 
+/// A class's code, name, description, parent and synonyms.
+using ClassFields = std::tuple<std::string, std::string, std::string, std::string, std::vector<std::string>>;
+
+std::vector<ClassFields> taxonomy_in(const std::string& path, const Settings& settings) {
+  std::vector<ClassFields> classes;
+  run_interruptibly(1, [&](const Observer& observer) {
+    for (const ClassInfo& each : read_taxonomy(path, Options(taxonomy_option_specs(), settings), observer).to_vector())
+      classes.emplace_back(each.code, each.name, each.description, each.parent, each.synonyms);
+  });
+  return classes;
+}
+
+ClassTable taxonomy_of(const std::vector<ClassFields>& given, bool any_level) {
+  std::vector<ClassInfo> classes;
+  classes.reserve(given.size());
+  for (const auto& [code, name, description, parent, synonyms] : given)
+    classes.push_back({code, name, description, parent, synonyms});
+  return ClassTable(classes, any_level);
+}
+
 Classifier train(const std::string& name, const Rows& rows, const Strings& labels, const Weights& weights,
-                 const Settings& settings, uint64_t seed, size_t threads) {
+                 const ClassTable& taxonomy, const Settings& settings, uint64_t seed, size_t threads) {
   const Method& method = find_method(all_methods(), name);
   const TrainingOptions options(method, settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    LabelledBatch batch = labelled_batch_of(borrow(rows), labels, options.terms, method.reads_text, observer);
-    batch.batch.weights = Weights(weights);
-    trained = Classifier::train_batch(method, std::move(batch), options.of_method, seed, observer);
+    trained = train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy}, seed, observer);
   });
   return trained;
 }
 
 Classifier updated(const Classifier& old, const Rows& rows, const Strings& labels, const Weights& weights,
-                   const std::vector<std::string>& removed, size_t threads) {
+                   const ClassTable& taxonomy, const std::vector<std::string>& removed, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer, weights);
+    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer, weights,
+                                 taxonomy);
   });
   return changed;
 }
@@ -111,8 +132,9 @@ nb::tuple predict(const Classifier& classifier, const Rows& given, size_t top_k,
 }
 
 std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size_t top_k,
-                           std::optional<double> min_probability, std::optional<double> precision, size_t threads) {
-  const Answerer answerer(classifier, {top_k, min_probability, precision});
+                           std::optional<double> min_probability, std::optional<double> precision, bool back_off,
+                           size_t threads) {
+  const Answerer answerer(classifier, {top_k, min_probability, precision, back_off});
   const MemoryRows rows = borrow(given);
   std::vector<Answer> answers(size_of(rows));
   for_each_piece(classifier, rows, threads,
@@ -130,7 +152,7 @@ auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size
     Explainer explainer(classifier);
     for (size_t row = 0; row < batch.size(); ++row) {
       explainer.set_row(batch.terms[row], texts == nullptr ? "" : (*texts)[first + row]);
-      for (const Scored& guess : found[row].first(batch.terms[row].empty() ? 0 : found.width())) {
+      for (const Scored& guess : found[row].first(found[row][0].label == no_id ? 0 : found.width())) {
         Words spoken;
         for (const Reason& reason : explainer.reasons_for(guess.label, words))
           spoken.emplace_back(reason.term, reason.share);
@@ -183,6 +205,9 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 NB_MODULE(_core, module) {
   const auto without_gil = nb::call_guard<nb::gil_scoped_release>();
   nb::register_exception_translator(translate);
+  nb::class_<ClassTable>(module, "Taxonomy").def("name_of", &ClassTable::name_of);
+  module.def("read_taxonomy", taxonomy_in);
+  module.def("taxonomy_of", taxonomy_of);
   module.def("train", train);
   module.def(
       "load", [](const std::string& path) { return Classifier::load(path, all_methods()); }, without_gil);
@@ -198,7 +223,7 @@ NB_MODULE(_core, module) {
       .def_prop_ro("status", [](const Answer& self) { return name_of(self.status); });
   nb::class_<Classifier>(module, "Model")
       .def("predict", predict)
-      .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
+      .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg())
       .def("explain", explain)
       .def("nearest_rows", nearest_rows)
       .def("updated", updated)
@@ -208,6 +233,7 @@ NB_MODULE(_core, module) {
       .def_ro("annotation", &Classifier::annotation)
       .def_prop_ro("method", [](const Classifier& self) { return self.method->name; })
       .def_prop_ro("why_uncalibrated", why_uncalibrated)
+      .def_prop_ro("taxonomy", [](const Classifier& self) { return self.schema.classes; })
       .def_prop_ro("options", options_of)
       .def_prop_ro("labels", [](const Classifier& self) { return self.schema.labels.to_vector(); })
       .def_prop_ro("class_sizes", [](const Classifier& self) { return self.class_sizes.to_vector(); });

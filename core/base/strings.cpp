@@ -120,18 +120,20 @@ std::string format_bytes(uint64_t bytes) {
   return fmt::format("{:.{}f}{}", size, size < 99.95 && unit > 0 ? 1 : 0, units[unit]);
 }
 
-std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
-  if (known.empty()) return fmt::format("unknown {} {}; there are none here", kind, excerpt(name));
+const std::string& nearest_name(std::string_view name, const std::vector<std::string>& known) {
   const std::string wanted = ascii_lower(name);
   const auto distance = [&](const std::string& other) {
     const std::string lower = ascii_lower(other);
     const bool abbreviates = wanted.size() >= 3 && lower.find(wanted) != std::string::npos;
     return std::min(edit_distance(wanted, lower), abbreviates ? 1 : std::string::npos);
   };
-  const auto nearest = std::min_element(known.begin(), known.end(),
-                                        [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+  return *std::ranges::min_element(known, {}, distance);
+}
+
+std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return fmt::format("unknown {} {}; there are none here", kind, excerpt(name));
   const std::string all = known.size() <= 40 ? fmt::format(" (known: {})", join(known, ", ")) : "";
-  return fmt::format("unknown {} {}; did you mean '{}'?{}", kind, excerpt(name), *nearest, all);
+  return fmt::format("unknown {} {}; did you mean '{}'?{}", kind, excerpt(name), nearest_name(name, known), all);
 }
 
 std::string format_duration(double seconds) {

@@ -61,6 +61,9 @@ bool named_as_csv(std::string_view path);
 /// "122M", "40.3G", "330G": powers of 1024.
 std::string format_bytes(uint64_t bytes);
 
+/// The first of those that take the fewest edits. There is at least one.
+const std::string& nearest_name(std::string_view name, const std::vector<std::string>& known);
+
 /// "unknown <kind> '<name>'; did you mean ...", with all the known names.
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known);
 

@@ -104,7 +104,8 @@ std::vector<std::string> doubts_about_rows(const Batch& batch, const Vocabulary&
                                            const StringTable& known) {
   std::vector<std::string> doubts = doubts_about_labels(labels, known);
   const size_t labelled = batch.labels.ids.size();
-  if (labelled >= 10 && static_cast<double>(labels.size()) > 0.95 * static_cast<double>(labelled))
+  if (labelled >= 10 && known.find(labels[batch.labels.ids[0]]) == no_id &&
+      static_cast<double>(labels.size()) > 0.95 * static_cast<double>(labelled))
     doubts.emplace_back(
         "nearly every row has a label of its own; is the label in the right column? See --label-column");
   if (first_label_stands_out(batch, labels, known)) {

@@ -46,7 +46,11 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   run.labels = classifier.schema.labels.to_vector();
   std::unordered_map<std::string, uint32_t> untrained;
   const size_t candidates = classifier.candidate_count();
-  const size_t width = std::max<size_t>(5, candidates < classifier.class_count() ? candidates : 0);
+  const ClassTable& taxonomy = classifier.schema.classes;
+  const bool backs_off = taxonomy.size() > 0 && classifier.confidence();
+  const BackOff back_off(taxonomy, classifier.schema.labels);
+  const size_t width =
+      std::max<size_t>(backs_off ? back_off_width : 5, candidates < classifier.class_count() ? candidates : 0);
 
   classifier.read_batches(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const Batch& rows) {
     const Predictions predictions = classifier.predict_batch(rows, width);
@@ -56,6 +60,9 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
       const Scored answer = predictions[row][0];
       const uint32_t rank = truth == no_id ? no_id : rank_of(truth, predictions[row]);
       outcomes.push_back({truth, answer, rank, classifier.has_seen(rows[row])});
+      if (backs_off)
+        back_off.judge(predictions[row], taxonomy.find(block.records[row].label), outcomes.back().is_seen,
+                       outcomes.back().steps);
     }
     const double loss = with_ranking_loss ? sum_ranking_losses(classifier, rows, outcomes) : 0;
     return [&, outcomes, loss] {

@@ -16,6 +16,8 @@ struct Outcome {
   uint32_t rank;
   /// The classifier remembers the text from its training.
   bool is_seen = false;
+  /// What backing off would answer, if the model has a taxonomy and probabilities.
+  std::vector<JudgedStep> steps = {};
 };
 
 /// A classifier's answers to a file of labelled rows.

@@ -87,8 +87,20 @@ bool are_usual_names(std::string_view label, std::string_view text) {
          (is_among(label, usual_labels) || is_among(label, rare_labels));
 }
 
+Found find_column(const Names& columns, const std::string& given, const Names& names) {
+  const auto name = std::ranges::find_if(names, [&](const std::string& each) { return is_among(each, columns); });
+  return find_given(columns, given.empty() && name != names.end() ? *name : given, false);
+}
+
 Parts find_parts(const Names& columns, const ReadRequest& request) {
   const Options& given = request.layout;
+  if (!request.label_names.empty()) {
+    const Found label = find_column(columns, given.text("label_column"), request.label_names);
+    Names others = request.text_names;
+    if (!label.columns.empty())
+      std::erase_if(others, [&](const std::string& name) { return is_same_name(name, columns[label.columns[0]]); });
+    return {label, find_column(columns, given.text("text_column"), others), {}};
+  }
   return {find_part(columns, given.text("label_column"), request.known_label_column, usual_labels, rare_labels),
           find_part(columns, given.text("text_column"), request.known_text_columns, usual_texts, rare_texts),
           find_given(columns, given.text("id_column"), false)};

@@ -34,6 +34,8 @@ struct Parts {
   Found id;
 };
 
+/// The column that is `given`, or else the first of the names that there is.
+Found find_column(const Names& columns, const std::string& given, const Names& names);
 Parts find_parts(const Names& columns, const ReadRequest& request);
 
 /// The layout with its label, text and id. A doubt is an error that lists the columns.

@@ -42,6 +42,9 @@ struct ReadRequest {
   StringTable known_labels = {};
   /// The most rows in a block, for work whose memory is far greater than their text.
   size_t block_rows = SIZE_MAX;
+  /// For a table of another kind: the names to try, best first, in place of the usual ones.
+  std::vector<std::string> label_names = {};
+  std::vector<std::string> text_names = {};
 
   /// Nothing unless the options say.
   std::optional<bool> has_header() const;

@@ -80,6 +80,20 @@ struct RecordBlock {
   std::vector<InputRecord> records;
   ReadCounts counts;
 
+  /// Calls `visit(line, cells)` on each row.
+  template <class Visit>
+  void for_each_row(const Visit& visit) const {
+    std::vector<std::string_view> row_cells;
+    size_t next = 0;
+    for (const RowEnd& row : rows) {
+      for (row_cells.clear(); next < row.cells; ++next) {
+        const size_t start = next == 0 ? 0 : cell_ends[next - 1] + 1;
+        row_cells.emplace_back(&text[start], cell_ends[next] - start);
+      }
+      visit(row.line, row_cells);
+    }
+  }
+
   void end_cell() {
     cell_ends.push_back(text.size());
     text += '\t';

@@ -225,15 +225,7 @@ void split_records(const RowSource& source, const ReadRequest& request, RecordBl
   block.records.clear();
   block.cells.clear();
   Splitter splitter(source, request, block);
-  std::vector<std::string_view> cells;
-  size_t next = 0;
-  for (const RecordBlock::RowEnd& row : block.rows) {
-    for (cells.clear(); next < row.cells; ++next) {
-      const size_t start = next == 0 ? 0 : block.cell_ends[next - 1] + 1;
-      cells.emplace_back(&block.text[start], block.cell_ends[next] - start);
-    }
-    splitter.add(row.line, cells);
-  }
+  block.for_each_row([&](uint64_t line, Cells cells) { splitter.add(line, cells); });
 }
 
 }  // namespace dyad

@@ -24,7 +24,8 @@ class Answerer {
 
   const Classifier& classifier_;
   size_t width_;
-  double threshold_;
+  Thresholds thresholds_;
+  std::optional<BackOff> back_off_;
 };
 
 }  // namespace dyad

@@ -16,7 +16,7 @@ constexpr std::array<double, 3> prior_precision = {2, 0.25, 0.5};
 /// A flat or falling curve would lose the order of the rows, which thresholds rest on.
 constexpr double least_slope = 0.05;
 /// The steps are safe but short; three numbers need few of them.
-constexpr int steps = 500;
+constexpr int newton_steps = 500;
 
 Vector inputs_of(float probability, bool is_seen) {
   const double bounded = std::clamp<double>(probability, least_probability, 1 - least_probability);
@@ -43,7 +43,7 @@ Calibration Calibration::fit(std::span<const CheckedAnswer> answers) {
   }
   const Eigen::Matrix3d inverse = curvature.inverse();
   Vector weights = unchanged;
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < newton_steps; ++step) {
     Vector gradient = precision.cwiseProduct(weights - unchanged);
     for (size_t row = 0; row < answers.size(); ++row)
       gradient += (logistic(inputs[row].dot(weights)) - (answers[row].is_right ? 1 : 0)) * inputs[row];
@@ -78,13 +78,15 @@ void Calibration::save(ModelWriter& writer) const {
   writer.put_value("calibration.curve", curve);
   writer.put_array("calibration.checked", checked);
   writer.put_array("calibration.unseen", unseen);
+  if (!steps.empty()) writer.put_array("calibration.steps", steps);
 }
 
 Calibration Calibration::load(const ModelReader& reader) {
   if (!reader.has("calibration.curve")) return {};
   const auto curve = reader.value<Curve>("calibration.curve");
   reader.require(std::isfinite(curve.slope + curve.shift + curve.seen_shift), "calibration.curve");
-  return {curve, reader.array<Confidence>("calibration.checked"), reader.array<Confidence>("calibration.unseen")};
+  return {curve, reader.array<Confidence>("calibration.checked"), reader.array<Confidence>("calibration.unseen"),
+          reader.has("calibration.steps") ? reader.array<JudgedStep>("calibration.steps") : Array<JudgedStep>()};
 }
 
 }  // namespace dyad

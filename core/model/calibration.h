@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/index/top_selector.h"
+#include "core/model/back_off.h"
 #include "core/model/confidence.h"
 #include "core/storage/model_file.h"
 
@@ -32,6 +33,8 @@ struct Calibration {
   Array<Confidence> checked;
   /// Those of them that training has not seen.
   Array<Confidence> unseen = {};
+  /// What backing off would answer to the checked rows, if the model has a taxonomy.
+  Array<JudgedStep> steps = {};
 
   /// Logistic regression, with a prior that keeps a few rows from bending the curve far.
   static Calibration fit(std::span<const CheckedAnswer> answers);

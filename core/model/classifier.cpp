@@ -122,6 +122,7 @@ void Classifier::save(AtomicFile& file) const {
   writer.put_array("class_sizes", class_sizes);
   seen.save(writer);
   calibration.save(writer);
+  if (coded) coded->save(writer);
   model->save(writer);
   writer.commit();
 }
@@ -142,6 +143,7 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   loaded.class_sizes = reader.array<uint32_t>("class_sizes", loaded.class_count());
   loaded.seen = SeenTexts::load(reader, loaded.class_count());
   loaded.calibration = Calibration::load(reader);
+  loaded.coded = CodedRows::load(reader);
   loaded.model = found->load({reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count()});
   return loaded;
 }

@@ -11,6 +11,7 @@
 #include "core/model/calibration.h"
 #include "core/model/model.h"
 #include "core/model/seen_texts.h"
+#include "core/taxonomy/coded_rows.h"
 
 namespace dyad {
 
@@ -48,6 +49,8 @@ struct Classifier {
   /// Empty unless the method merges repeats.
   SeenTexts seen = {};
   Calibration calibration = {};
+  /// Kept by a model that was trained on a taxonomy and can be updated.
+  std::optional<CodedRows> coded = {};
 
   /// The method must outlive the classifier. Here and below, the function for a batch is the general one, and its twin
   /// serves rows that are only terms. Rows that are moved in are freed once their repeats are merged.

@@ -14,14 +14,14 @@ constexpr double tolerated_excess = 0.01;
 /// twenty fail on 300 rows.
 constexpr double deviations = 3;
 
-/// The score test, which holds even with no error seen.
+}  // namespace
+
+// The score test, which holds even with no error seen.
 bool can_promise(double precision, double right, double answered) {
   const double tolerated = std::min(tolerated_factor * (1 - precision) + tolerated_excess, 1.0);
   const double margin = deviations * std::sqrt(answered * tolerated * (1 - tolerated));
   return precision < 1 && right >= precision * answered && answered - right + margin <= tolerated * answered;
 }
-
-}  // namespace
 
 void sort_by_confidence(std::span<Confidence> answers) {
   std::stable_sort(answers.begin(), answers.end(),

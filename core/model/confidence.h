@@ -29,6 +29,9 @@ size_t right_count(std::span<const Confidence> answers);
 /// The share that are right, not counting `hopeless` wrong ones; 0 if there are no others.
 double accuracy_of(std::span<const Confidence> answers, size_t hopeless = 0);
 
+/// Whether so many right answers have the precision, beyond luck.
+bool can_promise(double precision, double right, double answered);
+
 /// The lowest threshold that can promise this precision, if any can. The answers from it on have the precision, and are
 /// so many that the true one is hardly much lower: 0.87 for 0.9, or 0.75 for 0.8. It is never below half the precision,
 /// for sure answers must not carry hopeless ones through. `part` is some of the answers, which must have the

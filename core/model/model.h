@@ -14,6 +14,7 @@
 #include "core/data/batch.h"
 #include "core/data/weighting.h"
 #include "core/index/inverted_index.h"
+#include "core/model/back_off.h"
 #include "core/model/confidence.h"
 
 namespace dyad {
@@ -131,6 +132,8 @@ class Model {
   virtual std::vector<NearRow> nearest_rows(const Document& /*document*/, size_t /*most*/) const { return {}; }
   /// The held-out rows that were their class's only one, and so could not be answered rightly.
   virtual size_t lone_held_out() const { return 0; }
+  /// What backing off would have answered to the held-out rows. None unless it was trained on a taxonomy.
+  virtual std::span<const JudgedStep> held_out_steps() const { return {}; }
   /// What to tell the user if updates have taken the model far from the data that it was trained on; else empty.
   virtual std::string why_outgrown() const { return {}; }
 };

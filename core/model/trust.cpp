@@ -28,11 +28,23 @@ std::optional<double> threshold_for(const Classifier& classifier, double precisi
   return threshold_for(require_confidence(classifier), precision, classifier.calibration.unseen.span());
 }
 
+std::optional<Thresholds> back_off_thresholds_for(const Classifier& classifier, double precision) {
+  const std::optional<double> exact = threshold_for(classifier, precision);
+  const auto steps = is_checked(classifier) ? classifier.calibration.steps.span() : classifier.model->held_out_steps();
+  const std::optional<double> coarse = coarse_threshold(steps, exact.value_or(INFINITY), precision);
+  if (!exact && !coarse) return std::nullopt;
+  return Thresholds{exact.value_or(INFINITY), coarse.value_or(INFINITY)};
+}
+
 std::string why_uncalibrated(const Classifier& classifier) {
   const auto answers = classifier.confidence();
   if (!answers || is_checked(classifier)) return "";
   const size_t testable = answers->size() - classifier.model->lone_held_out();
   if (testable >= fewest_rows && right_count(*answers) >= fewest_right) return "";
+  if (classifier.coded && classifier.coded->size() == 0) {
+    return "the scores are not calibrated, for the model has no coded rows; check a few hundred of its answers, and "
+           "run 'dyad calibrate' on them";
+  }
   return fmt::format(
       "the scores are not calibrated, so do not read them as probabilities: training could test them on {}, {} of "
       "them answered rightly; train on more rows a class, or run 'dyad calibrate' on rows that you have checked",
@@ -65,7 +77,8 @@ Calibrator::Calibrator(Classifier classifier) : classifier_(std::move(classifier
 std::vector<Calibrator::Check> Calibrator::check(const Batch& batch, std::span<const std::string_view> labels) const {
   if (labels.size() != batch.size())
     fail("each row needs one label, not {} for {}", count_of(labels.size(), "label"), count_of(batch.size(), "row"));
-  const Predictions predictions = classifier_.predict_batch(batch, 1);
+  const ClassTable& classes = classifier_.schema.classes;
+  const Predictions predictions = classifier_.predict_batch(batch, classes.size() > 0 ? back_off_width : 1);
   std::vector<Check> checks;
   for (size_t row = 0; row < batch.size(); ++row) {
     const Scored answer = predictions[row][0];
@@ -73,7 +86,9 @@ std::vector<Calibrator::Check> Calibrator::check(const Batch& batch, std::span<c
     const uint32_t label = classifier_.schema.labels.find(labels[row]);
     checks.push_back({key_of(batch[row], classifier_.schema.vocabulary),
                       label,
-                      {answer.score, answer.label == label, classifier_.has_seen(batch[row])}});
+                      {answer.score, answer.label == label, classifier_.has_seen(batch[row])},
+                      classes.find(labels[row]),
+                      {predictions[row].begin(), predictions[row].end()}});
   }
   return checks;
 }
@@ -106,6 +121,13 @@ Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& obs
         "this model does not know its training texts; the result holds only if no checked row is one of them");
   Classifier calibrated = classifier_;
   calibrated.calibration = Calibration::fit(answers);
+  const BackOff back_off(classifier_.schema.classes, classifier_.schema.labels);
+  std::vector<JudgedStep> steps;
+  for (Check& check : checks) {
+    calibrated.calibration.apply(check.ranking, check.answer.is_seen);
+    back_off.judge(check.ranking, check.place, check.answer.is_seen, steps);
+  }
+  calibrated.calibration.steps = std::move(steps);
   return calibrated;
 }
 

@@ -14,6 +14,9 @@ std::span<const Confidence> require_confidence(const Classifier& classifier);
 /// That of threshold_for(), and such that seen texts among the checked rows do not carry the new ones through.
 std::optional<double> threshold_for(const Classifier& classifier, double precision);
 
+/// That threshold, and one for coarse answers to the rows below it. Absent if neither can be promised.
+std::optional<Thresholds> back_off_thresholds_for(const Classifier& classifier, double precision);
+
 /// What to tell the user if the scores should be probabilities, but too few rows could test them; else empty.
 std::string why_uncalibrated(const Classifier& classifier);
 
@@ -31,6 +34,9 @@ class Calibrator {
     TextKey text;
     uint32_t label;
     CheckedAnswer answer;
+    /// For backing off, if the model has a taxonomy: the true class's place there, and the leading classes.
+    uint32_t place = no_id;
+    std::vector<Scored> ranking = {};
   };
 
   /// An earlier calibration is dropped. Throws unless the scores are probabilities.

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/model/merging.h"
+#include "core/model/taxonomy_training.h"
 
 namespace dyad {
 namespace {
@@ -63,22 +64,10 @@ std::vector<uint32_t> renumbered(const Array<uint32_t>& ids, const std::vector<u
   return changed;
 }
 
-}  // namespace
-
-void require_updatable(const Classifier& classifier) {
-  if (classifier.model->updater() == nullptr) {
-    fail("a '{}' model cannot be updated; train again, or use --method dyad", classifier.method->name);
-  }
-}
-
-Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
-                        const Observer& observer) {
-  require_updatable(old);
+Classifier extended(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
+                    const Observer& observer) {
   const Updater& updater = *old.model->updater();
-  require_usable(*old.method, added.batch);
   const SparseRows& rows = added.batch.terms;
-  if (added.batch.labels.size() != rows.size()) fail("the new rows have no labels");
-  if (rows.size() > 0) old.schema.require_content(added.schema.content);
   if (old.model->weighting().expects_counts() && !holds_counts(rows))
     fail("the model was trained on counts, but the new values are not counts");
   const std::vector<bool> is_kept = kept_classes(old.schema.labels, removed);
@@ -112,15 +101,57 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   return updated;
 }
 
+Classifier trained_again(const Classifier& old, const CodedRows& coded, const LabelledBatch& added,
+                         const std::vector<std::string>& removed, const Observer& observer) {
+  kept_classes(old.schema.labels, removed);
+  Schema schema = old.schema;
+  if (added.schema.classes.size() > 0) schema.classes = added.schema.classes;
+  Classifier updated =
+      train_on_taxonomy(*old.method, schema,
+                        corrected(coded, coded_rows_of(added).within(schema.classes, observer), removed, schema.terms),
+                        old.options, old.seed, observer);
+  updated.annotation = old.annotation;
+  if (!old.calibration.checked.empty())
+    observer.warn("the model was trained again, so its calibration is gone; its thresholds now rest on the coded rows");
+  return updated;
+}
+
+}  // namespace
+
+void require_updatable(const Classifier& classifier) {
+  if (classifier.model->updater() == nullptr) {
+    fail("a '{}' model cannot be updated; train again, or use --method dyad", classifier.method->name);
+  }
+}
+
+Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
+                        const Observer& observer) {
+  require_updatable(old);
+  require_usable(*old.method, added.batch);
+  if (added.batch.labels.size() != added.batch.size()) fail("the new rows have no labels");
+  if (added.batch.size() > 0) old.schema.require_content(added.schema.content);
+  if (old.coded) return trained_again(old, *old.coded, added, removed, observer);
+  if (added.schema.classes.size() == 0) return extended(old, added, removed, observer);
+  old.schema.require_content(Content::text);
+  Schema schema = old.schema;
+  schema.classes = added.schema.classes;
+  observer.note(
+      "the taxonomy's names are added as rows; train with --taxonomy to use its descriptions and parents too");
+  const CodedRows coded = corrected({}, coded_rows_of(added).within(schema.classes, observer), removed, schema.terms);
+  return extended(old, with_names(coded, schema, /*weighs_rows=*/true), removed, observer);
+}
+
 Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed) {
   return update_batch(old, LabelledBatch::of(added), removed);
 }
 
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer,
-                              std::vector<float> weights) {
-  if (labels.empty() && size_of(rows) == 0) return update_batch(old, {}, removed, observer);
-  LabelledBatch added = labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer);
+                              std::vector<float> weights, const ClassTable& taxonomy) {
+  LabelledBatch added;
+  if (!labels.empty() || size_of(rows) > 0)
+    added = labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer);
+  added.schema.classes = taxonomy;
   added.batch.weights = std::move(weights);
   return update_batch(old, added, removed, observer);
 }

@@ -12,7 +12,8 @@ void require_updatable(const Classifier& classifier);
 
 /// A classifier without the `removed` classes and with the rows, classes and terms of `added`, which may be empty.
 /// A class that is both removed and in `added` starts afresh. It needs none of the old training rows.
-/// A class table in `added` replaces the old one.
+/// A class table in `added` replaces the old one, and its names are added as rows. A model that keeps its coded rows is
+/// trained again.
 Classifier update_batch(const Classifier& old, const LabelledBatch& added, const std::vector<std::string>& removed,
                         const Observer& observer = {});
 Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed);
@@ -20,6 +21,6 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
 /// The same for rows in memory, with one label each, and one weight each or none.
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer = {},
-                              std::vector<float> weights = {});
+                              std::vector<float> weights = {}, const ClassTable& taxonomy = {});
 
 }  // namespace dyad

@@ -104,6 +104,23 @@ Parts glosses(std::span<const Sense> senses) {
   return parts;
 }
 
+/// Each class has its first word for a name and its gloss for a description, and a parent if that is a class too.
+Parts glosses_and_taxonomy(std::span<const Sense> senses) {
+  std::map<std::string, const Synset*> classes;
+  std::map<const Synset*, std::string> labels;
+  for (const Sense& sense : senses) {
+    classes[sense.label] = sense.parent;
+    labels[sense.synset] = sense.label;
+  }
+  Parts parts = glosses(senses);
+  std::string& table = parts["taxonomy"] = "code\tparent\tname\tdescription\n";
+  for (const auto& [label, synset] : classes) {
+    table += fmt::format("{}\t{}\t{}\t{}\n", label, labels[synset], replace_all(synset->words[0], "_", " "),
+                         synset->text.substr(synset->text.find(": ") + 2));
+  }
+  return parts;
+}
+
 Parts repeated_glosses(std::span<const Sense> senses) {
   // The i-th training row is there 2 + commonest / i times: Zipf's law, and no row without a twin.
   constexpr size_t commonest = 1000;
@@ -148,7 +165,7 @@ std::filesystem::path wordnet_folder() {
 }
 
 Parts make_wordnet(const std::filesystem::path& folder, const std::string& recipe) {
-  static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {{"wordnet", glosses},
+  static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {{"wordnet", glosses_and_taxonomy},
                                                                                   {"wordnet-small", glosses},
                                                                                   {"wordnet-repeats", repeated_glosses},
                                                                                   {"wordnet-names", names},

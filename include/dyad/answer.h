@@ -12,6 +12,7 @@ enum class Status {
   ok,
   doubtful,       ///< the best guess is below the threshold, so the row is left for a person
   no_known_term,  ///< the model knows nothing of the row, and has no guess
+  coarse,         ///< the best guess is below the threshold, but the answer, or a class below it, is likely enough
 };
 
 /// As it is spelt above.
@@ -26,10 +27,10 @@ struct Guess {
 };
 
 struct Answer {
-  /// Those of the best guess if the status is ok, and empty otherwise.
+  /// Those of the best guess if the status is ok, of its ancestor if it is coarse, and empty otherwise.
   std::string label;
   std::string name;
-  /// That of the best guess, whatever the status.
+  /// That of the best guess; if the status is coarse, the sum over the ancestor and all below it.
   float score = 0;
   Status status = Status::no_known_term;
   /// Best first.
@@ -45,6 +46,8 @@ struct AnswerOptions {
   /// The share of the ok answers that should be right. The threshold comes from the rows that training held out, or
   /// those of a calibration; if they cannot promise it, that is an error.
   std::optional<double> precision = {};
+  /// Below the threshold, answer the deepest ancestor in the taxonomy that reaches it. The precision covers those too.
+  bool back_off = false;
 };
 
 }  // namespace dyad

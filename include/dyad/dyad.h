@@ -21,8 +21,8 @@ struct TrainOptions {
   uint64_t seed = 1;
   /// The most threads that training uses, or 0 for every core. The model does not depend on it.
   size_t threads = 0;
-  /// The model keeps these, and answers carry the names. Only a class with a row can be an answer.
-  std::vector<ClassInfo> classes = {};
+  /// With one, there need be no texts. A label that it lacks is an error.
+  Taxonomy taxonomy = {};
 };
 
 /// Sorts UTF-8 texts into classes.
@@ -46,14 +46,15 @@ class TextClassifier {
   std::vector<Answer> predict(const Strings& texts, const AnswerOptions& options = {}) const;
 
   /// Drops the classes in `removed`, and adds rows, whose classes and words may be new. For the method dyad only.
-  void update(const Strings& texts, const Strings& labels, const Strings& removed = {});
+  /// A taxonomy replaces the model's own. A model that was trained on one is trained again, on all its rows.
+  void update(const Strings& texts, const Strings& labels, const Strings& removed = {}, const Taxonomy& taxonomy = {});
 
   /// Refits the probabilities and thresholds on checked rows that are like those to come. For the method dyad only.
   void calibrate(const Strings& texts, const Strings& labels);
 
   /// The labels that it can answer, sorted bytewise.
   Strings labels() const;
-  /// Those of TrainOptions, sorted by code.
+  /// Those of its taxonomy, sorted by code.
   std::vector<ClassInfo> classes() const;
 
   /// The most threads that a later call uses, or 0 for every core. It starts as in TrainOptions, or at 0.

@@ -2,7 +2,8 @@
 
 from dyad._answers import Answer, Explanation, Guess, NearRow
 from dyad._classifier import Classifier
+from dyad._taxonomy import ClassInfo, Taxonomy
 
 load = Classifier.load
 
-__all__ = ["Answer", "Classifier", "Explanation", "Guess", "NearRow", "load"]
+__all__ = ["Answer", "ClassInfo", "Classifier", "Explanation", "Guess", "NearRow", "Taxonomy", "load"]

@@ -12,11 +12,11 @@ class Guess(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """`label` is None unless the status is "ok". `score` is that of the best guess, whatever the status."""
+    """`label` is None unless the status is "ok" or "coarse". `score` is the label's, or else the best guess's."""
 
     label: Any
     score: float
-    status: Literal["ok", "doubtful", "no_known_term"]
+    status: Literal["ok", "doubtful", "no_known_term", "coarse"]
     guesses: list[Guess]
     name: str
 
@@ -38,4 +38,6 @@ class NearRow(NamedTuple):
 def with_labels(answer: _core.Answer, labels: dict[str, Any]) -> Answer:
     """The library's answer, with the labels as they were in Python."""
     guesses = [Guess(labels[guess.label], guess.score, guess.name) for guess in answer.guesses]
-    return Answer(labels.get(answer.label), answer.score, answer.status, guesses, answer.name)
+    # An ancestor need not be one of the model's classes.
+    label = labels.get(answer.label, answer.label or None)
+    return Answer(label, answer.score, answer.status, guesses, answer.name)

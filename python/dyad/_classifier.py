@@ -20,14 +20,9 @@ from sklearn.utils.validation import check_is_fitted
 from dyad import _core, _labels
 from dyad._answers import Answer, Explanation, NearRow, with_labels
 from dyad._rows import as_rows
+from dyad._settings import as_settings
+from dyad._taxonomy import Taxonomy, table_of
 from dyad._weights import weighted
-
-
-def _as_setting(value: object) -> str:
-    """As `--set` takes it."""
-    if isinstance(value, list | tuple):
-        return ",".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
 def _is_dyad(classifier: Classifier) -> bool:
@@ -66,29 +61,43 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 self._options = {**self._options, name: value}
         return self
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Classifier:
-        """A row of weight 3 counts as three equal rows, and one of weight 0 as none."""
-        names, labels = _labels.name_labels(y, {})
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, taxonomy: Taxonomy | None = None) -> Classifier:
+        """A row of weight 3 counts as three equal rows, and one of weight 0 as none.
+
+        With a taxonomy, X and y may be empty lists.
+        """
+        names, labels = _labels.name_labels(y, taxonomy.labels() if taxonomy else {})
         self.__dict__.pop("n_features_in_", None)
-        settings = {name: _as_setting(value) for name, value in self._options.items() if value is not None}
+        settings = as_settings(self._options)
         given = weighted(as_rows(self, X, reset=True), names, sample_weight, self.method)
         seed = _at_least(0, "seed", self.seed)
-        return self._adopt(_core.train(self.method, *given, settings, seed, self._threads()), labels)
+        return self._adopt(
+            _core.train(self.method, *given, table_of(taxonomy), settings, seed, self._threads()), labels
+        )
 
     @available_if(_is_dyad)
     def partial_fit(
-        self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None, *, remove: Iterable[Any] = ()
+        self,
+        X: Any,
+        y: Any,
+        classes: Any = None,
+        sample_weight: Any = None,
+        *,
+        remove: Iterable[Any] = (),
+        taxonomy: Taxonomy | None = None,
     ) -> Classifier:
         """Adds rows, classes and words, and drops the classes in `remove`; the first call is a fit.
 
-        The scorer stays that of the first call. `classes` is ignored, for new ones may come at any time.
+        The scorer stays that of the first call, unless that had a taxonomy. `classes` is ignored, for new ones may come
+        at any time.
         """
         if not self.__sklearn_is_fitted__():
-            return self.fit(X, y, sample_weight)
-        names, labels = _labels.name_labels(y, dict(zip(self._model.labels, self._labels, strict=True)))
+            return self.fit(X, y, sample_weight, taxonomy=taxonomy)
+        known = (taxonomy.labels() if taxonomy else {}) | dict(zip(self._model.labels, self._labels, strict=True))
+        names, labels = _labels.name_labels(y, known)
         removed = [_labels.name_of(label) for label in ([remove] if isinstance(remove, str) else remove)]
         given = weighted(as_rows(self, X, reset=False), names, sample_weight, self.method)
-        return self._adopt(self._model.updated(*given, removed, self._threads()), labels)
+        return self._adopt(self._model.updated(*given, table_of(taxonomy), removed, self._threads()), labels)
 
     @available_if(_is_dyad)
     def calibrate(self, X: Any, y: Any) -> Classifier:
@@ -109,17 +118,24 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._labels[places], scores
 
     def answer(
-        self, X: Any, k: int = 1, *, min_probability: float | None = None, precision: float | None = None
+        self,
+        X: Any,
+        k: int = 1,
+        *,
+        min_probability: float | None = None,
+        precision: float | None = None,
+        back_off: bool = False,
     ) -> list[Answer]:
         """What `dyad predict` says of each row: its label or None, its status and its best k guesses.
 
-        An answer is "doubtful" below `min_probability`, or below the threshold that can promise `precision`.
+        An answer is "doubtful" below `min_probability`, or below the threshold that can promise `precision`. With
+        `back_off` it is then "coarse" if an ancestor in the taxonomy reaches the threshold.
         """
         check_is_fitted(self)
         if min_probability is not None and self._model.why_uncalibrated:
             warnings.warn(self._model.why_uncalibrated, stacklevel=2)
         rows = as_rows(self, X, reset=False)
-        answers = self._model.answer(rows, _at_least(1, "k", k), min_probability, precision, self._threads())
+        answers = self._model.answer(rows, _at_least(1, "k", k), min_probability, precision, back_off, self._threads())
         labels = dict(zip(self._model.labels, _labels.as_list(self._labels), strict=True))
         return [with_labels(answer, labels) for answer in answers]
 
@@ -148,6 +164,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         labels = _labels.as_list(self._labels)
         return [[NearRow(labels[place], cosine, text) for place, cosine, text in row] for row in table]
 
+    def name_of(self, label: Any) -> str:
+        """The class's name in the taxonomy; empty if it has none."""
+        check_is_fitted(self)
+        return self._model.taxonomy.name_of(_labels.name_of(label))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file that the dyad program reads too."""
         check_is_fitted(self)
@@ -168,7 +189,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _adopt(self, model: _core.Model, labels: dict[str, Any]) -> Classifier:
         self._model = model
-        self._labels = _labels.as_array([labels[name] for name in model.labels])
+        self._labels = _labels.as_array([labels.get(name, name) for name in model.labels])
         self._order = _labels.sorting_order(self._labels)
         self._commonest = self._order[np.argsort(-np.array(model.class_sizes)[self._order], kind="stable")]
         self.classes_ = self._labels[self._order]

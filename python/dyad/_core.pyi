@@ -4,6 +4,8 @@ from numpy.typing import NDArray
 
 # Texts, or the offsets (uint64), columns (uint32) and values (float32) of a CSR matrix.
 _Rows = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+# Code, name, description, parent and synonyms.
+_Class = tuple[str, str, str, str, list[str]]
 
 class Guess:
     label: str
@@ -14,10 +16,14 @@ class Answer:
     label: str
     name: str
     score: float
-    status: Literal["ok", "doubtful", "no_known_term"]
+    status: Literal["ok", "doubtful", "no_known_term", "coarse"]
     guesses: list[Guess]
 
+class Taxonomy:
+    def name_of(self, code: str, /) -> str: ...
+
 class Model:
+    taxonomy: Taxonomy
     seed: int
     annotation: str
     method: str
@@ -27,7 +33,14 @@ class Model:
     why_uncalibrated: str
     def predict(self, rows: _Rows, top_k: int, threads: int, /) -> tuple[NDArray[Any], NDArray[Any]]: ...
     def answer(
-        self, rows: _Rows, top_k: int, min_probability: float | None, precision: float | None, threads: int, /
+        self,
+        rows: _Rows,
+        top_k: int,
+        min_probability: float | None,
+        precision: float | None,
+        back_off: bool,
+        threads: int,
+        /,
     ) -> list[Answer]: ...
     def explain(
         self, rows: _Rows, top_k: int, words: int, threads: int, /
@@ -35,7 +48,14 @@ class Model:
     def nearest_rows(self, rows: _Rows, most: int, threads: int, /) -> list[list[tuple[int, float, str]]]: ...
     def calibrated(self, rows: _Rows, labels: list[str], threads: int, /) -> Model: ...
     def updated(
-        self, rows: _Rows, labels: list[str], weights: list[float], removed: list[str], threads: int, /
+        self,
+        rows: _Rows,
+        labels: list[str],
+        weights: list[float],
+        taxonomy: Taxonomy,
+        removed: list[str],
+        threads: int,
+        /,
     ) -> Model: ...
     def save(self, path: str, annotation: str, /) -> None: ...
 
@@ -44,9 +64,12 @@ def train(
     rows: _Rows,
     labels: list[str],
     weights: list[float],
+    taxonomy: Taxonomy,
     options: dict[str, str],
     seed: int,
     threads: int,
     /,
 ) -> Model: ...
+def read_taxonomy(path: str, options: dict[str, str], /) -> list[_Class]: ...
+def taxonomy_of(classes: list[_Class], any_level: bool, /) -> Taxonomy: ...
 def load(path: str, /) -> Model: ...

@@ -4,6 +4,7 @@
 #include "baselines/methods.h"
 #include "core/base/hash.h"
 #include "core/input/memory_rows.h"
+#include "core/model/answerer.h"
 #include "core/model/reasons.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
@@ -28,7 +29,13 @@ void use(const std::string& path) {
   classifier.model->nearest_rows({rows[0]}, 3);
   summary_of_confidence(classifier);
   reasons_for(classifier, rows[0], 0, 3);
-  update(classifier, corpus_of(texts, texts, classifier.schema.terms), {});
+  if (classifier.confidence()) back_off_thresholds_for(classifier, 0.8);
+  const bool has_taxonomy = classifier.schema.classes.size() > 0;
+  fuzzing::allowing_errors([&] {
+    Answerer(classifier, {.min_probability = 0.9, .back_off = has_taxonomy}).answer(classifier.batch_of(texts));
+  });
+  const std::vector<std::string_view> labels = {has_taxonomy ? classifier.schema.labels[0] : "new"};
+  update_from_memory(classifier, texts, labels, {});
 }
 
 }  // namespace

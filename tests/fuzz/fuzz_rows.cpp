@@ -1,7 +1,8 @@
-// Every reader: decompression, encodings, layout detection, LIBSVM, TSV, CSV, fastText, JSON Lines and the tokeniser.
-// The first two bytes choose the options.
+// Every reader: decompression, encodings, layout detection, LIBSVM, TSV, CSV, fastText, JSON Lines, taxonomies and the
+// tokeniser. The first two bytes choose the options.
 #include "core/input/corpus.h"
 #include "core/input/term_reader.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "tests/fuzz/fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
@@ -40,5 +41,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
     RecordSource source(request);
     read_rows(source, terms, Vocabulary());
   });
+  const Settings of_taxonomy = {{"parents_from_prefixes", (choice & 8) != 0 ? "true" : "false"},
+                                {"taxonomy_no_header", (choice & 16) != 0 ? "true" : "false"}};
+  fuzzing::allowing_errors([&] { read_taxonomy(request.path, Options(taxonomy_option_specs(), of_taxonomy)); });
   return 0;
 }

@@ -69,18 +69,22 @@ TEST(TextClassifier, AnUpdateChangesNoCopyAndAFailedOneNothing) {
   EXPECT_EQ(before.labels(), (Strings{"cocoa", "coffee", "tea"}));
 }
 
-TEST(TextClassifier, KeepsItsClassTableThroughFilesAndUpdates) {
+TEST(TextClassifier, KeepsItsTaxonomyThroughFilesAndUpdates) {
   const Folder folder;
-  const std::vector<ClassInfo> classes = {
-      {"ale", "Pale ale", "Top-fermented", "all"}, {"all", "Drinks"}, {"tea", "Thé", "", "all"}};
-  drinks({.classes = classes}).save(folder / "model");
+  Taxonomy taxonomy = Taxonomy::read(folder.write(
+      "codes.csv",
+      "code,name,description,parent,synonyms\nale,Pale ale,Top-fermented,all,\nall,Drinks\ntea,Thé,,all,chai|cha"));
+  EXPECT_EQ(taxonomy.classes[2], (ClassInfo{"tea", "Thé", "", "all", {"chai", "cha"}}));
+  TextClassifier::train({}, {}, {.taxonomy = taxonomy}).save(folder / "model");
   TextClassifier model = TextClassifier::load(folder / "model");
-  EXPECT_EQ(model.labels(), (Strings{"cocoa", "coffee", "tea"}));
-  model.update({"malt"}, {"ale"});
-  EXPECT_EQ(model.classes(), classes);
-  const std::vector<Answer> answers = model.predict({"malt", "leaf", "roast"});
-  EXPECT_EQ((Strings{answers[0].name, answers[1].name, answers[2].name}), (Strings{"Pale ale", "Thé", ""}));
-  EXPECT_HAS(folder.output_of("echo leaf | dyad predict model --json"), "\"name\":\"Thé\"");
+  EXPECT_EQ(model.labels(), (Strings{"ale", "tea"}));
+  EXPECT_ERROR(model.update({"malt"}, {"ael"}), "row 0: the taxonomy lacks the code 'ael'; the nearest is");
+  taxonomy.classes.push_back({"tonic", "Tonic water", "", "all"});
+  model.update({"malt"}, {"ale"}, {}, taxonomy);
+  EXPECT_EQ(model.classes(), taxonomy.classes);
+  const std::vector<Answer> answers = model.predict({"malt", "chai", "water"});
+  EXPECT_EQ((Strings{answers[0].name, answers[1].name, answers[2].name}), (Strings{"Pale ale", "Thé", "Tonic water"}));
+  EXPECT_HAS(folder.output_of("echo chai | dyad predict model --json"), "\"name\":\"Thé\"");
 }
 
 TEST(TextClassifier, NamesWhatIsWrong) {
@@ -88,7 +92,7 @@ TEST(TextClassifier, NamesWhatIsWrong) {
   EXPECT_ERROR(TextClassifier::train({"a", "b"}, {"x"}), "1 label for 2 rows");
   EXPECT_ERROR(drinks({.method = "dyda"}), "did you mean 'dyad'");
   EXPECT_ERROR(drinks({.settings = {{"stemm", "english"}}}), "did you mean 'stem'");
-  EXPECT_ERROR(drinks({.classes = {{"tea", "Th\xe9"}}}), "not UTF-8");
+  EXPECT_ERROR(drinks({.taxonomy = {{{"tea", "Th\xe9"}}}}), "not UTF-8");
   EXPECT_ERROR(drinks().predict({"a"}, {.top_k = 0}), "at least 1");
   EXPECT_ERROR(drinks().predict({"a"}, {.precision = 95}), "from 0 to 1");
   EXPECT_ERROR(drinks().predict({"a"}, {.min_probability = NAN}), "from 0 to 1");

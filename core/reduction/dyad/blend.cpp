@@ -149,6 +149,16 @@ Blend choose_blend(Lists all, Goal goal, double caution) {
   return blend_of(calibrated.dot(scale_and_shift.col(0)) > 0 ? calibrated : chosen);
 }
 
+std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend) {
+  std::vector<float> chances;
+  score_all(list, blend, chances);
+  softmax_with_outside(chances, blend.outside);
+  std::vector<Scored> ranking;
+  for (size_t place = 0; place < chances.size(); ++place) ranking.push_back({list.labels[place], chances[place]});
+  sort_by_score(ranking);
+  return ranking;
+}
+
 std::vector<Confidence> answer_held_out(Lists lists, const Blend& blend) {
   std::vector<Confidence> answers;
   std::vector<float> scores;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/index/top_selector.h"
 #include "core/model/confidence.h"
 
 namespace dyad {
@@ -11,6 +12,7 @@ namespace dyad {
 /// What each judge says of one candidate.
 struct Opinions {
   float network = 0;
+  /// The judge that needs no lessons: the cosine with the centroid, or in its place how well a taxonomy's class fits.
   float cosine = 0;
   float svm = 0;
   float log_size = 0;
@@ -45,6 +47,9 @@ enum class Goal { accuracy, macro_f1 };
 /// and then scales the scores so that they are probabilities again.
 /// It falls back on the nearest centroid where that does better, and leans towards it by the share `caution`.
 Blend choose_blend(std::span<const HeldOutList> lists, Goal goal, double caution);
+
+/// The candidates with their probabilities, best first.
+std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend);
 
 /// Most probable first.
 std::vector<Confidence> answer_held_out(std::span<const HeldOutList> lists, const Blend& blend);

@@ -3,6 +3,7 @@
 #include "core/model/weighting_options.h"
 #include "core/reduction/dyad/dyad_model.h"
 #include "core/reduction/dyad/evidence/kinds.h"
+#include "core/reduction/dyad/listed_rows.h"
 #include "core/reduction/dyad/training.h"
 
 namespace dyad {
@@ -10,17 +11,17 @@ namespace {
 
 std::vector<std::string> group_names() {
   std::vector<std::string> names;
-  for (const EvidenceKind& kind : all_evidence()) {
+  for (const EvidenceKind& kind : evidence_with_taxonomy()) {
     for (const FeatureGroup& group : kind.groups) names.push_back(group.name);
   }
   return names;
 }
 
 std::unique_ptr<Model> train(const TrainingJob& job) {
-  return std::make_unique<DyadModel>(train_dyad(job, all_evidence()));
+  return std::make_unique<DyadModel>(train_dyad(job, has_taxonomy(job) ? evidence_with_taxonomy() : all_evidence()));
 }
 
-std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, all_evidence()); }
+std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, evidence_with_taxonomy()); }
 
 }  // namespace
 

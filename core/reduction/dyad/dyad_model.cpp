@@ -97,6 +97,7 @@ void DyadModel::save(ModelWriter& writer) const {
   writer.put_array("held_out", parts_.held_out);
   writer.put_value("lone_held_out", parts_.lone_held_out);
   writer.put_value("trained_size", parts_.trained_size);
+  if (!parts_.held_out_steps.empty()) writer.put_array("held_out_steps", parts_.held_out_steps);
 }
 
 std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds kinds) {
@@ -109,6 +110,7 @@ std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds 
   const bool is_format_1 = reader.version() == 1;
   parts.lone_held_out = is_format_1 ? 0 : reader.value<uint64_t>("lone_held_out");
   parts.trained_size = is_format_1 ? size_of(parts.index) : reader.value<ModelSize>("trained_size");
+  if (reader.has("held_out_steps")) parts.held_out_steps = reader.array<JudgedStep>("held_out_steps");
   reader.require(parts.lone_held_out <= parts.held_out.size(), "lone_held_out");
   reader.require(parts.svm_weights.empty() || parts.svm_weights.size() == parts.index.statistics.terms.ids.size(),
                  "svm_weights");

@@ -23,6 +23,7 @@ class DyadModel final : public Model, private Updater {
                                                      const Options& options) const override;
   std::vector<std::string> feature_names() const override { return parts_.scorer.features; }
   std::optional<std::span<const Confidence>> held_out_confidence() const override { return parts_.held_out.span(); }
+  std::span<const JudgedStep> held_out_steps() const override { return parts_.held_out_steps.span(); }
   size_t lone_held_out() const override { return parts_.lone_held_out; }
   std::vector<NearRow> nearest_rows(const Document& document, size_t most) const override;
   std::string why_outgrown() const override;

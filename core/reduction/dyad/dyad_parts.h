@@ -29,6 +29,8 @@ struct DyadParts {
   uint64_t lone_held_out = 0;
   /// When the scorer was trained. Updates leave it as it is.
   ModelSize trained_size = {};
+  /// Of the held-out rows, if there is a taxonomy.
+  Array<JudgedStep> held_out_steps = {};
 };
 
 }  // namespace dyad

@@ -1,8 +1,9 @@
 #include "core/reduction/dyad/lessons.h"
 
 #include <array>
-#include <numeric>
+#include <set>
 
+#include "core/reduction/dyad/listed_rows.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -19,6 +20,15 @@ size_t held_out_of(size_t rows) {
   return std::clamp(rows / tuning.lessons.held_out_one_in, fewest, tuning.lessons.most_held_out);
 }
 
+/// While most classes of a taxonomy have no coded row, the true class is rightly one that has only its name.
+bool needs_thinning(const TrainingJob& job, std::span<const uint32_t> coded, const ClassMembers& members) {
+  if (!has_taxonomy(job)) return sizes_betray_the_class(members);
+  std::vector<uint32_t> labels;
+  for (const uint32_t row : coded) labels.push_back(job.data.labels[row]);
+  const bool are_most_coded = 2 * std::set(labels.begin(), labels.end()).size() > job.data.class_count;
+  return sizes_betray_the_class(are_most_coded ? members : ClassMembers(labels, job.data.class_count));
+}
+
 }  // namespace
 
 Lessons::Lessons(const TrainingJob& job, Random& seeds)
@@ -26,9 +36,9 @@ Lessons::Lessons(const TrainingJob& job, Random& seeds)
       leaving_out_{job.data},
       candidates_(job.options.integer("candidates")),
       leaves_out_(job.options.flag("leave_out")),
-      rows_(job.data.size()),
-      held_out_(held_out_of(job.data.size())) {
-  std::iota(rows_.begin(), rows_.end(), 0);
+      rows_(coded_rows(job)),
+      held_out_(held_out_of(rows_.size())) {
+  const bool thins = needs_thinning(job, rows_, leaving_out_.members);
   seeds.shuffle(rows_);
   // Left out, a class's only row leaves no right answer, and would teach that such classes are never right.
   const auto teaching = rows_.begin() + static_cast<ptrdiff_t>(held_out_);
@@ -40,7 +50,7 @@ Lessons::Lessons(const TrainingJob& job, Random& seeds)
   };
   std::sort(rows_.begin() + static_cast<ptrdiff_t>(held_out_), rows_.end(), by_class);
   const uint64_t thinning_seed = seeds.next();
-  if (sizes_betray_the_class(leaving_out_.members)) leaving_out_.thinning = thinning_seed;
+  if (thins) leaving_out_.thinning = thinning_seed;
   left_out_ = rows_.size();
   add_variants(seeds);
 }
@@ -82,7 +92,11 @@ double Lessons::lone_classes() const {
 
 double Lessons::caution() const {
   const double thinned = leaving_out_.thinning ? job_.data.class_count - lone_classes() : 0;
-  return (tuning.lessons.lone_row_caution * lone_classes() + thinned) / static_cast<double>(job_.data.size());
+  const auto rows = static_cast<double>(job_.data.size());
+  if (!has_taxonomy(job_)) return (tuning.lessons.lone_row_caution * lone_classes() + thinned) / rows;
+  // Without its one coded row, a class is just what one that has only its name is. But the lessons may be few.
+  const double worth = tuning.lessons.worth_of_built_in_scorer;
+  return std::max(thinned / rows, worth / (worth + static_cast<double>(left_out_)));
 }
 
 const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker) const {

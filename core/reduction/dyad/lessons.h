@@ -25,7 +25,7 @@ class Lessons {
   bool is_alone(uint32_t row) const { return leaving_out_.members[job_.data.labels[row]].size() == 1; }
 
   /// How far lessons are from the rows to come, from 0 to 1: the share of the rows that they cannot show in their
-  /// whole class, for being alone in it or for thinning.
+  /// whole class, for being alone in it or for thinning. With a taxonomy, also how few they are.
   double caution() const;
 
   /// The lesson's row beside its candidates.

@@ -9,8 +9,7 @@ namespace dyad {
 /// One for each thread.
 class OpinionMaker {
  public:
-  explicit OpinionMaker(const DyadParts& parts)
-      : network_(parts.scorer.network), features_(parts.evidence, parts.scorer.features) {}
+  explicit OpinionMaker(const DyadParts& parts);
 
   /// Valid until the next call.
   std::span<const Opinions> opinions_of(const Shortlist& list);
@@ -18,6 +17,8 @@ class OpinionMaker {
  private:
   const Network& network_;
   FeatureMaker features_;
+  /// The place among the features of the one that stands in for the cosine, if there is one.
+  std::optional<size_t> stand_in_;
   std::vector<float> hidden_;
   std::vector<float> scores_;
   std::vector<Opinions> opinions_;

@@ -9,6 +9,7 @@
 #include "core/reduction/dyad/class_svm.h"
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
 #include "core/reduction/dyad/lessons.h"
+#include "core/reduction/dyad/listed_rows.h"
 #include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/network_training.h"
 #include "core/reduction/dyad/opinions.h"
@@ -63,6 +64,7 @@ class Trainer {
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
     parts_.blend = choose_blend(lists, goal, lessons_.caution());
     parts_.held_out = answer_held_out(lists, parts_.blend);
+    if (has_taxonomy(job_)) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
     parts_.svm_weights = {};
@@ -107,7 +109,8 @@ class Trainer {
         std::ranges::count_if(left_out, [](const TrainingList& list) { return list.truth != no_id; });
     if (with_truth < tuning.lessons.fewest_with_truth) {
       return job_.observer.note(
-          "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
+          has_taxonomy(job_) ? "there are too few coded rows to learn a scorer from, so the built-in one decides"
+                             : "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
     }
     // The paper's features come first.
     const NetworkPlan plan{.inputs = inputs_,
@@ -133,6 +136,16 @@ class Trainer {
       for (size_t place = opinions.size(); place-- > 0;) lists[lesson].labels.push_back(list.candidates[place].label);
     });
     return lists;
+  }
+
+  std::vector<JudgedStep> steps_of(std::span<const HeldOutList> lists) const {
+    const Schema& schema = *job_.schema;
+    const BackOff back_off(schema.classes, schema.labels);
+    std::vector<JudgedStep> steps;
+    for (const HeldOutList& list : lists)
+      back_off.judge(ranking_of(list, parts_.blend), schema.classes.find(schema.labels[list.truth]), /*is_seen=*/false,
+                     steps);
+    return steps;
   }
 
   const TrainingJob& job_;

@@ -48,6 +48,24 @@ struct Tuning {
     size_t shown_bytes = 120;
   } rows;
 
+  /// Prediction reads them.
+  struct Taxonomy {
+    /// So many first words are matched: of a document or description, and of a name or coded row.
+    size_t most_words = 64;
+    size_t most_name_words = 24;
+    /// Words that begin with the same so many letters are one, which serves for a stemmer in most languages.
+    size_t stem_letters = 6;
+    /// The classes that their names propose, and their descriptions. A lower cosine is a chance n-gram.
+    size_t name_proposals = 12;
+    size_t description_proposals = 4;
+    float least_cosine = 0.1F;
+    /// Each of a class's names is compared in full, so only so many are.
+    size_t most_names = 100;
+    /// Coded rows share turns of phrase that no name has, so the few classes that have one would draw every answer. A
+    /// row's fit must be this much better than a name's, which is 5 in log-odds.
+    float coded_row_handicap = 0.5F;
+  } taxonomy;
+
   struct Topics {
     /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
     int steps = 6;
@@ -86,6 +104,8 @@ struct Tuning {
     size_t most_varied_terms = 200;
     /// A class's only row gives no left-out lesson, so the blend leans to the centroid by this times their share.
     double lone_row_caution = 0.5;
+    /// With so many coded rows, the blend leans halfway to a taxonomy's built-in scorer.
+    double worth_of_built_in_scorer = 200;
     /// The scorer is outgrown once the rows or the classes are so many times those that it learned from.
     double outgrowing_factor = 2;
   } lessons;

@@ -2,6 +2,7 @@
 
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
 #include "core/reduction/dyad/evidence/rows/rows.h"
+#include "core/reduction/dyad/evidence/taxonomy/taxonomy.h"
 #include "core/reduction/dyad/evidence/terms/terms.h"
 #include "core/reduction/dyad/evidence/topics/topics.h"
 
@@ -14,6 +15,15 @@ EvidenceKinds all_evidence() {
       topic_evidence(),
       row_evidence(),
   };
+  return kinds;
+}
+
+EvidenceKinds evidence_with_taxonomy() {
+  static const std::vector<EvidenceKind> kinds = [] {
+    std::vector<EvidenceKind> all(all_evidence().begin(), all_evidence().end());
+    all.push_back(taxonomy_evidence());
+    return all;
+  }();
   return kinds;
 }
 
