@@ -1,6 +1,7 @@
 #include "core/model/seen_texts.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -9,6 +10,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/strings.h"
+#include "core/base/unicode.h"
 #include "core/input/normaliser.h"
 
 namespace dyad {
@@ -18,6 +20,9 @@ namespace {
 constexpr size_t spelled_words = 16;
 /// People put these after a word, or leave them out, and mean the same.
 constexpr std::string_view sentence_marks = ".,;:!?";
+/// What a word processor makes of the marks that were typed.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> typeset_marks = {
+    {{"‘", "'"}, {"’", "'"}, {"“", "\""}, {"”", "\""}, {"–", "-"}, {"—", "-"}}};
 
 /// Where no text is repeated, one seen once is taken to get another label one time in eleven. That prior counts as so
 /// many repeated rows.
@@ -42,7 +47,10 @@ uint32_t hash_of_spelling(std::string_view text) {
   std::string_view rest = text;
   for (size_t word = 0; word < spelled_words; ++word) take_token(rest);
   text.remove_suffix(rest.size());
-  const std::string folded = normalised(text, Normalisation::fold);
+  std::string folded = normalised(text, Normalisation::fold);
+  if (!is_ascii(folded)) {
+    for (const auto& [typeset, typed] : typeset_marks) folded = replace_all(folded, typeset, typed);
+  }
   std::string spelling;
   rest = folded;
   for (std::string_view word = take_token(rest); !word.empty(); word = take_token(rest)) {

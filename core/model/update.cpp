@@ -41,10 +41,7 @@ struct Merge {
 
 std::vector<bool> kept_classes(const StringTable& labels, const std::vector<std::string>& removed) {
   std::vector<bool> is_kept(labels.size(), true);
-  for (const std::string& label : removed) {
-    if (labels.find(label) == no_id) throw Error(unknown_name("class", label, labels.to_vector()));
-    is_kept[labels.find(label)] = false;
-  }
+  for (const std::string& label : removed) is_kept[labels.find(label)] = false;
   return is_kept;
 }
 
@@ -103,8 +100,11 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
 
 Classifier trained_again(const Classifier& old, const CodedRows& coded, const LabelledBatch& added,
                          const std::vector<std::string>& removed, const Observer& observer) {
-  kept_classes(old.schema.labels, removed);
   Schema schema = old.schema;
+  if (schema.text_columns.empty()) {
+    schema.label_column = added.schema.label_column;
+    schema.text_columns = added.schema.text_columns;
+  }
   if (added.schema.classes.size() > 0) schema.classes = added.schema.classes;
   Classifier updated =
       train_on_taxonomy(*old.method, schema,
@@ -130,6 +130,10 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   require_usable(*old.method, added.batch);
   if (added.batch.labels.size() != added.batch.size()) fail("the new rows have no labels");
   if (added.batch.size() > 0) old.schema.require_content(added.schema.content);
+  for (const std::string& label : removed) {
+    if (old.schema.labels.find(label) == no_id)
+      throw Error(unknown_name("class", label, old.schema.labels.to_vector()));
+  }
   if (old.coded) return trained_again(old, *old.coded, added, removed, observer);
   if (added.schema.classes.size() == 0) return extended(old, added, removed, observer);
   old.schema.require_content(Content::text);

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <map>
-#include <set>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
@@ -11,6 +10,7 @@
 #include "core/input/file_source.h"
 #include "core/input/json_row.h"
 #include "core/input/limits.h"
+#include "core/taxonomy/parents.h"
 
 namespace dyad {
 namespace {
@@ -81,7 +81,11 @@ class TaxonomyReader {
 
   ClassTable read() && {
     ReadCounts counts;
-    for (RecordBlock block; source_.fill(block = {}), !block.rows.empty(); counts += block.counts) {
+    while (true) {
+      RecordBlock block;
+      source_.fill(block);
+      counts += block.counts;
+      if (block.rows.empty()) break;
       block.for_each_row(
           [&](uint64_t line, std::span<const std::string_view> cells) { add(line, cells_of(line, cells)); });
     }
@@ -89,8 +93,12 @@ class TaxonomyReader {
     if (counts.legacy_lines > 0)
       warn("lines that are not in UTF-8 were read as Windows-1252; if that is wrong, give --encoding");
     for (const auto& [notice, lines] : counts.notices) warn(fmt::format("line {}: {}", lines.first, notice));
-    if (options_.flag("parents_from_prefixes")) derive_parents();
-    if (parent_) resolve_parents();
+    if (parent_) resolve_parents(classes_, std::move(code_of_id_));
+    if (options_.flag("parents_from_prefixes")) {
+      derive_parents(classes_);
+      if (std::ranges::all_of(classes_, &std::string::empty, &ClassInfo::parent))
+        warn("no code begins with another, so no class has a parent");
+    }
     return ClassTable(classes_, options_.flag("any_level"), origins_);
   }
 
@@ -152,41 +160,9 @@ class TaxonomyReader {
     const auto cell = [&](Column column) { return column ? row[*column] : ""; };
     classes_.push_back({usual_form(row[code_], {}, false), replace_all(row[name_], "\n", " "), cell(description_),
                         usual_form(cell(parent_), {}, false), synonyms_in(cell(synonyms_))});
-    if (!cell(id_).empty()) code_of_.try_emplace(cell(id_), classes_.back().code);
+    if (!cell(id_).empty()) code_of_id_.try_emplace(cell(id_), classes_.back().code);
     origins_.push_back(fmt::format("{}: line {}", source_.name(), line));
   }
-
-  void resolve_parents() {
-    for (const ClassInfo& each : classes_) code_of_.try_emplace(each.code, each.code);
-    for (ClassInfo& each : classes_) {
-      // pandas writes a column of numbers that has gaps as 11.0.
-      auto found = code_of_.find(each.parent);
-      if (found == code_of_.end()) found = code_of_.find(without_zero_fraction(each.parent));
-      if (found != code_of_.end()) each.parent = found->second;
-    }
-  }
-
-  void derive_parents() {
-    std::set<std::string_view> codes;
-    for (const ClassInfo& each : classes_) codes.insert(each.code);
-    // Where there is a 1.2.3, 1.10 follows 1.9 and is no child of 1.1.
-    const bool is_dotted =
-        std::ranges::any_of(codes, [](std::string_view code) { return std::ranges::count(code, '.') > 1; });
-    for (ClassInfo& each : classes_) {
-      const std::string_view code = each.code;
-      const auto is_parent = [&](size_t length) {
-        return codes.contains(code.substr(0, length)) && (!is_dotted || code[length] == '.' || code[length - 1] == '.');
-      };
-      size_t length = std::min(code.size() - 1, longest_prefix);
-      while (length > 0 && !is_parent(length)) --length;
-      each.parent = code.substr(0, length);
-    }
-    if (std::ranges::all_of(classes_, &std::string::empty, &ClassInfo::parent))
-      warn("no code begins with another, so no class has a parent");
-  }
-
-  /// Real codes are far shorter, and the search grows as the square.
-  static constexpr size_t longest_prefix = 256;
 
   const Options& options_;
   const Observer& observer_;
@@ -198,8 +174,7 @@ class TaxonomyReader {
   Column description_;
   Column synonyms_;
   Column id_;
-  /// By what a parent cell may hold: an id, or else the code itself.
-  std::map<std::string, std::string> code_of_;
+  std::map<std::string, std::string> code_of_id_;
   std::string other_columns_;
   std::vector<ClassInfo> classes_;
   Names origins_;

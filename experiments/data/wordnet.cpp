@@ -113,7 +113,8 @@ Parts glosses_and_taxonomy(std::span<const Sense> senses) {
     labels[sense.synset] = sense.label;
   }
   Parts parts = glosses(senses);
-  std::string& table = parts["taxonomy"] = "code\tparent\tname\tdescription\n";
+  std::string& table = parts["taxonomy"];
+  table = "code\tparent\tname\tdescription\n";
   for (const auto& [label, synset] : classes) {
     table += fmt::format("{}\t{}\t{}\t{}\n", label, labels[synset], replace_all(synset->words[0], "_", " "),
                          synset->text.substr(synset->text.find(": ") + 2));

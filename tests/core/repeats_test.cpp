@@ -94,6 +94,8 @@ TEST(SeenTexts, AreToldApartByTheirPunctuation) {
 TEST(SeenTexts, AreTheSameWithoutTheirSentenceMarks) {
   const Classifier classifier = train_on("a\tLost! Please help.\n", "dyad");
   EXPECT_TRUE(classifier.has_seen(batch_for(classifier, "lost , please help\n")[0]));
+  const Classifier typed = train_on("a\tdon't say \"x - y\"\n", "dyad");
+  EXPECT_TRUE(typed.has_seen(batch_for(typed, "don’t say “x – y”\n")[0]));
 }
 
 TEST(SeenTexts, ALaterCorrectionOutweighsAnyNumberOfOlderRows) {
