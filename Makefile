@@ -82,7 +82,7 @@ test-tsan:
 	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(abspath tests/tsan-suppressions)' \
 		$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
 
-test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, LaTeX, EMBOSS, Slurm, the packages and the sanitizers
+test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, LaTeX, LibreOffice, EMBOSS, Slurm, the packages and the sanitizers
 
 fuzz: setup ## fuzz each parser for SECONDS (600)
 	@scripts/install-packages full

@@ -1,5 +1,5 @@
 dyad_sources(sources)
 add_executable(dyad ${sources})
 target_compile_definitions(dyad PRIVATE DYAD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(dyad PRIVATE dyad::experiments CLI11::CLI11)
+target_link_libraries(dyad PRIVATE dyad::experiments CLI11::CLI11 external::xlsxwriter)
 set_target_properties(dyad PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

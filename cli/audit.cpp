@@ -71,7 +71,7 @@ void run_audit(const Arguments& arguments) {
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = "an audit needs text or term counts",
                             .keeps_text = true};
-  const ClassTable taxonomy = arguments.taxonomy.read();
+  const ClassTable taxonomy = arguments.taxonomy.read(arguments.data, arguments.layout);
   RowNames names;
   const LabelledBatch rows =
       read_labelled_batch(request, terms, console(), [&](const RecordBlock& block) { names.add(block); });

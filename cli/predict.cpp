@@ -1,3 +1,4 @@
+#include "cli/annotation.h"
 #include "cli/answers.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -8,9 +9,14 @@
 namespace dyad::cli {
 namespace {
 
+/// A person who checks a table wants a few to choose from.
+constexpr uint64_t annotated_guesses = 3;
+
 struct Arguments {
   ModelInput input;
-  uint64_t top_k = 1;
+  // 0 for not given.
+  uint64_t top_k = 0;
+  std::string annotated;
   bool json = false;
   bool csv = false;
   bool back_off = false;
@@ -23,12 +29,19 @@ std::optional<double> if_given(double fraction) { return fraction < 0 ? std::nul
 
 void predict(const Arguments& arguments) {
   if (arguments.json && arguments.csv) fail("give --json or --csv, not both");
+  const bool annotates = !arguments.annotated.empty();
+  if (annotates && (arguments.json || arguments.csv))
+    fail("--annotate takes its format from the file's name; leave out --json and --csv");
+  for (const std::string& input : {arguments.input.model, arguments.input.data}) {
+    if (annotates) require_distinct(arguments.annotated, input);
+  }
   const Classifier classifier = arguments.input.load();
   const Options layout = arguments.input.layout();
-  const Answerer answerer(
-      classifier,
-      {arguments.top_k, if_given(arguments.min_probability), if_given(arguments.precision), arguments.back_off},
-      console());
+  const uint64_t top_k = arguments.top_k > 0 ? arguments.top_k : (annotates ? annotated_guesses : 1);
+  const AnswerOptions options{top_k, if_given(arguments.min_probability), if_given(arguments.precision),
+                              arguments.back_off};
+  if (annotates) return annotate(classifier, options, arguments.input.data, layout, arguments.annotated);
+  const Answerer answerer(classifier, options, console());
   using Form = AnswerWriter::Form;
   const AnswerWriter writer{arguments.json ? Form::json : (arguments.csv ? Form::csv : Form::tsv),
                             !layout.text("id_column").empty(), answerer.width(),
@@ -39,7 +52,7 @@ void predict(const Arguments& arguments) {
     for (size_t row = 0; row < answers.size(); ++row) writer.append(block.records[row], answers[row], output);
     return output;
   };
-  arguments.input.print_rows(classifier, writer.header(), answer_block, arguments.top_k);
+  arguments.input.print_rows(classifier, writer.header(), answer_block, top_k);
 }
 
 }  // namespace
@@ -50,15 +63,18 @@ void declare_predict(Command& root) {
       root.subcommand("predict", "Print label<TAB>score for each row, in order",
                       "dyad predict model.dyad new.tsv > answers.tsv\n"
                       "echo 'green leaf tea' | dyad predict model.dyad --top-k 3 --json\n"
-                      "dyad predict model.dyad new.csv --id-column id --precision 0.95 --csv > coded.csv");
+                      "dyad predict model.dyad new.csv --id-column id --precision 0.95 --csv > coded.csv\n"
+                      "dyad predict model.dyad new.xlsx --precision 0.9 --annotate coded.xlsx");
   arguments->input.declare(command, Purpose::predict);
-  command.number("--top-k", arguments->top_k, 1, no_id, "answers for each row (default: 1)")
+  command.number("--top-k", arguments->top_k, 1, no_id, "answers for each row (default: 1, or 3 with --annotate)")
       .fraction("--min-probability", arguments->min_probability, "leave the label empty below this probability")
       .fraction("--precision", arguments->precision,
                 "the same, at the threshold that can promise this precision on held-out or checked rows")
       .flag("--back-off", arguments->back_off, "below the threshold, answer the deepest ancestor that reaches it")
       .flag("--json", arguments->json, "one JSON object for each row")
       .flag("--csv", arguments->csv, "CSV with a header, each row's status, its guesses and its text")
+      .optional("--annotate", arguments->annotated,
+                "write the table again, with the answers, to this .xlsx, .csv or .tsv file")
       .action([arguments] { predict(*arguments); });
 }
 

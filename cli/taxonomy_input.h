@@ -19,11 +19,13 @@ struct TaxonomyInput {
     command.optional("--taxonomy", path, help).options(taxonomy_option_specs(), settings, "Taxonomy");
   }
 
-  /// Empty if none was given.
-  ClassTable read() const {
+  /// Empty if none was given. Where there are no rows to read, --sheet can only mean the taxonomy's.
+  ClassTable read(const std::string& data, const Settings& layout) const {
     if (path.empty() && !settings.empty())
       fail("--{} needs --taxonomy", replace_all(settings.begin()->first, "_", "-"));
-    return path.empty() ? ClassTable() : read_taxonomy(path, Options(taxonomy_option_specs(), settings), console());
+    Settings all = settings;
+    if (data.empty() && layout.contains("sheet")) all.emplace("taxonomy_sheet", layout.at("sheet"));
+    return path.empty() ? ClassTable() : read_taxonomy(path, Options(taxonomy_option_specs(), all), console());
   }
 };
 

@@ -47,7 +47,7 @@ void train(const Arguments& arguments) {
   AtomicFile file(arguments.model);
 
   const Stopwatch stopwatch;
-  const ClassTable taxonomy = arguments.taxonomy.read();
+  const ClassTable taxonomy = arguments.taxonomy.read(arguments.data, arguments.layout);
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = why_counts_only(method),
@@ -77,7 +77,7 @@ void declare_train(Command& root) {
                               "a table of the classes: code and name, and any description, synonyms and parent");
   command
       .optional("DATA", arguments->data,
-                "label<TAB>text, CSV, JSON Lines, fastText, LIBSVM or a folder; - for standard input")
+                "label<TAB>text, CSV, xlsx, JSON Lines, fastText, LIBSVM or a folder; - for standard input")
       .required("-o,--output", arguments->model, "the model file to write")
       .optional("--method", arguments->method, fmt::format("one of 'dyad methods' (default: {})", default_method))
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the method")

@@ -59,7 +59,7 @@ void update_model(const Arguments& arguments) {
         old.request_for(arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::train),
         old.schema.terms, console());
   }
-  added.schema.classes = arguments.taxonomy.read();
+  added.schema.classes = arguments.taxonomy.read(arguments.data, arguments.layout);
   if (added.schema.classes.size() > 0 && old.schema.classes.any_level() && !added.schema.classes.any_level())
     console().warn("the model answered at any level, and no longer will; give --any-level to keep that");
   if (added.schema.classes.size() > 0 && has_parents(old.schema.classes) && !has_parents(added.schema.classes))

@@ -5,13 +5,14 @@ find_package(LibArchive REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# For the libraries that ship no CMake package everywhere.
+# For the libraries that ship no CMake package everywhere. FOLDERS and NAMES are for one whose files carry its version.
 function(dyad_find_library name header)
   if(TARGET external::${name})
     return()
   endif()
-  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
-  find_library(${name}_LIBRARY ${name} REQUIRED)
+  cmake_parse_arguments(PARSE_ARGV 2 versioned "" "" "FOLDERS;NAMES")
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${versioned_FOLDERS} REQUIRED)
+  find_library(${name}_LIBRARY NAMES ${versioned_NAMES} ${name} REQUIRED)
   add_library(external::${name} UNKNOWN IMPORTED)
   set_target_properties(external::${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
                                                      INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
@@ -19,5 +20,7 @@ endfunction()
 
 dyad_find_library(hwy hwy/highway.h)
 dyad_find_library(linear linear.h)
+dyad_find_library(orcus-parser orcus/sax_parser.hpp FOLDERS liborcus-0.20 liborcus-0.18 liborcus-0.17
+                  NAMES orcus-parser-0.20 orcus-parser-0.18 orcus-parser-0.17)
 dyad_find_library(stemmer libstemmer.h)
 dyad_find_library(xxhash xxhash.h)

@@ -9,7 +9,7 @@ target_link_libraries(
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           TBB::tbb ICU::uc LibArchive::LibArchive ZLIB::ZLIB external::hwy external::linear
-          external::stemmer external::xxhash)
+          external::orcus-parser external::stemmer external::xxhash)
 
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES external::xxhash)

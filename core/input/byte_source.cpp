@@ -9,10 +9,11 @@ namespace dyad {
 namespace {
 
 constexpr size_t longest_signature = 32;
+constexpr std::string_view zip_signature = "PK\3\4";
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> foreign_signatures = {{
-    {"PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-    {"\xD0\xCF\x11\xE0", "an Excel 97 workbook or another Office file; save the sheet as CSV"},
+    {zip_signature, "a zip archive or an Office file, where text is expected"},
+    {"\xD0\xCF\x11\xE0", "an Excel 97 workbook, or an Office file with a password; save it as xlsx, with none"},
     {"PAR1\x15", "a Parquet file; write it as CSV or JSON Lines"},
     {{"ARROW1\0", 7}, "an Arrow or Feather file; write it as CSV or JSON Lines"},
     {"version https://git-lfs", "a Git LFS pointer, not the data; run 'git lfs pull'"},
@@ -20,7 +21,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> foreign_s
 
 }  // namespace
 
-ByteSource::ByteSource(const std::string& path) : file_(Descriptor::for_reading(path)) {
+ByteSource::ByteSource(const std::string& path, bool may_be_zip) : file_(Descriptor::for_reading(path)) {
   read_ = [this](char* buffer, size_t size) {
     const size_t count = file_.read_some(buffer, size);
     position_ += count;
@@ -31,8 +32,9 @@ ByteSource::ByteSource(const std::string& path) : file_(Descriptor::for_reading(
     read_ = unpacked(head, std::move(read_), file_.name());
     head = peek();
   }
+  is_zip_ = may_be_zip && head.starts_with(zip_signature);
   for (const auto& [signature, what] : foreign_signatures) {
-    if (head.starts_with(signature)) fail("{}: this is {}", file_.name(), what);
+    if (!is_zip_ && head.starts_with(signature)) fail("{}: this is {}", file_.name(), what);
   }
 }
 

@@ -12,13 +12,14 @@ namespace dyad {
 /// name.
 class ByteSource {
  public:
-  explicit ByteSource(const std::string& path);
+  explicit ByteSource(const std::string& path, bool may_be_zip = false);
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
 
   /// Appends up to `most` bytes, waiting only until there are some. False at the end.
   bool append_to(std::string& buffer, size_t most);
 
+  bool is_zip() const { return is_zip_; }
   const Descriptor& file() const { return file_; }
   /// How much of the file on disk has been read.
   uint64_t position() const { return position_; }
@@ -30,6 +31,7 @@ class ByteSource {
   ReadSome read_;
   uint64_t position_ = 0;
   uint64_t delivered_ = 0;
+  bool is_zip_ = false;
 };
 
 }  // namespace dyad

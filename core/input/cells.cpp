@@ -58,13 +58,14 @@ CellSplitter::Outcome CellSplitter::take_row(std::string_view& text, bool is_all
   outcome_ = Outcome::complete;
   cells_.clear();
   for (size_t end = 0; end <= line_end_ && outcome_ <= Outcome::doubtful_quote; ++end) {
-    const size_t start = skip_spaces(end);
+    const size_t begin = end;
+    const size_t start = skip_spaces(begin);
     const bool opens = layout_.quotes != Quotes::none && text.substr(start).starts_with('"');
     const size_t close = opens ? find_closing_quote(start, is_all) : npos;
     if (close != npos && close > line_end_) line_end_ = end_of_line(close);
     end = std::min(text.substr(0, line_end_).find(layout_.delimiter, close == npos ? start : close), line_end_);
     cells_.push_back(
-        {close == npos ? text.substr(start, end - start) : text.substr(start + 1, close - start - 1), close != npos});
+        {close == npos ? text.substr(begin, end - begin) : text.substr(start + 1, close - start - 1), close != npos});
   }
   const bool may_be_rows = outcome_ == Outcome::complete && layout_.quotes != Quotes::csv && end_of_line(0) < line_end_;
   if (may_be_rows && are_whole_rows(line_end_)) outcome_ = Outcome::joined_rows;
@@ -78,8 +79,14 @@ CellSplitter::Outcome CellSplitter::take_row(std::string_view& text, bool is_all
 }
 
 void CellSplitter::append_cell(size_t index, std::string& text) const {
-  const std::string_view cell = trim(cells_[index].text);
-  text += cells_[index].is_quoted ? std::string_view(replace_all(replace_all(cell, "\"\"", "\""), "\r\n", "\n")) : cell;
+  text += trim(cells_[index].is_quoted ? std::string_view(replace_all(whole_cell(index), "\r\n", "\n"))
+                                       : cells_[index].text);
+}
+
+std::string CellSplitter::whole_cell(size_t index) const {
+  const std::string_view cell = cells_[index].text;
+  if (cells_[index].is_quoted) return replace_all(cell, "\"\"", "\"");
+  return std::string(index + 1 == size() ? cell.substr(0, cell.find_last_not_of('\r') + 1) : cell);
 }
 
 }  // namespace dyad

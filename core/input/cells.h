@@ -28,6 +28,8 @@ class CellSplitter {
   bool is_quoted(size_t index) const { return cells_[index].is_quoted; }
   /// Appends the cell's content, trimmed and without its quoting.
   void append_cell(size_t index, std::string& text) const;
+  /// The same with the blanks round it.
+  std::string whole_cell(size_t index) const;
 
  private:
   struct Cell {

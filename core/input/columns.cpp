@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/input/annotation.h"
 
 namespace dyad {
 namespace {
@@ -70,6 +71,27 @@ Found find_part(const Names& columns, const std::string& given, const std::strin
   return given.empty() ? found : Found{asked.columns, found.naming, asked.in_doubt};
 }
 
+Found find_own_label(const Names& columns, const ReadRequest& request) {
+  const std::string known = request.known_label_column == annotation::label ? "" : request.known_label_column;
+  return find_part(columns, request.layout.text("label_column"), known, usual_labels, rare_labels);
+}
+
+/// People correct an annotated table in its column of answers. But a test must not take those for the truth.
+Found find_label(const Names& columns, const ReadRequest& request) {
+  Found own = find_own_label(columns, request);
+  Found answers = find_given(columns, annotation::label, false);
+  if (answers.columns.empty() || !request.layout.text("label_column").empty()) return own;
+  answers.in_doubt = answers.in_doubt || (request.purpose == Purpose::test && own.naming != Naming::none);
+  return answers;
+}
+
+std::string known_text_columns(const Names& columns, const ReadRequest& request) {
+  const auto pointer =
+      std::ranges::find_if(columns, [](const auto& name) { return name.starts_with(annotation::text_from); });
+  return pointer == columns.end() ? request.known_text_columns
+                                  : std::string(trim(pointer->substr(annotation::text_from.size())));
+}
+
 }  // namespace
 
 bool is_same_name(std::string_view a, std::string_view b) {
@@ -101,8 +123,8 @@ Parts find_parts(const Names& columns, const ReadRequest& request) {
       std::erase_if(others, [&](const std::string& name) { return is_same_name(name, columns[label.columns[0]]); });
     return {label, find_column(columns, given.text("text_column"), others), {}};
   }
-  return {find_part(columns, given.text("label_column"), request.known_label_column, usual_labels, rare_labels),
-          find_part(columns, given.text("text_column"), request.known_text_columns, usual_texts, rare_texts),
+  return {find_label(columns, request),
+          find_part(columns, given.text("text_column"), known_text_columns(columns, request), usual_texts, rare_texts),
           find_given(columns, given.text("id_column"), false)};
 }
 
@@ -131,6 +153,13 @@ Layout with_parts(Layout layout, size_t line, const std::string& file, const Rea
   if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
     problems.emplace_back("--label-column and --text-column must differ");
   if (!problems.empty()) fail_at(file, line, "{}. {}", join(problems, "; "), list_columns(layout.columns));
+  if (const Found own = find_own_label(layout.columns, request); layout.label_column && request.label_names.empty() &&
+                                                                 own.naming != Naming::none &&
+                                                                 own.columns[0] != layout.label_column) {
+    layout.warnings.push_back(fmt::format("the labels are those in {}, and not in {}; see --label-column",
+                                          excerpt(layout.label_column_name()),
+                                          excerpt(layout.columns[own.columns[0]])));
+  }
   return layout;
 }
 

@@ -51,7 +51,7 @@ void Decoder::append_lines(std::string_view lines, std::string& text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (!lines.empty()) {
     // Files that were joined with cat keep their marks.
-    while (lines.starts_with(byte_order_mark)) lines.remove_prefix(byte_order_mark.size());
+    for (; lines.starts_with(byte_order_mark); has_mark_ = true) lines.remove_prefix(byte_order_mark.size());
     const std::string_view line = lines.substr(0, std::min(lines.find('\n'), lines.size() - 1) + 1);
     lines.remove_prefix(line.size());
     if (is_utf8(line)) {

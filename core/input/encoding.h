@@ -22,6 +22,7 @@ class Decoder {
 
   const std::string& encoding() const { return encoding_; }
   uint64_t legacy_lines() const { return legacy_lines_; }
+  bool is_unmarked_utf8() const { return encoding_.empty() && legacy_lines_ == 0 && !has_mark_; }
 
  private:
   bool convert(std::string_view bytes, bool is_last, std::string& text);
@@ -29,6 +30,7 @@ class Decoder {
   std::string encoding_;
   std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
   uint64_t legacy_lines_ = 0;
+  bool has_mark_ = false;
 };
 
 }  // namespace dyad

@@ -8,21 +8,26 @@ namespace dyad {
 
 using Outcome = CellSplitter::Outcome;
 
-FileSource::FileSource(const ReadRequest& request)
-    : request_(request), text_(request.path, request.layout.text("encoding")), size_(text_.bytes().file().file_size()) {
+FileSource::FileSource(const ReadRequest& request, std::unique_ptr<ByteSource> bytes)
+    : request_(request),
+      text_(std::move(bytes), request.layout.text("encoding")),
+      size_(text_.bytes().file().file_size()) {
   // A pipe that pauses for longer may be waiting for an answer, so it is judged by what it has sent.
   constexpr int pause_milliseconds = 200;
   while (!has_whole_head_ &&
          (!request.is_live(size_) || head_.empty() || text_.bytes().file().is_ready(pause_milliseconds)))
     read_lines();
   layout_ = detect_layout(head_, name(), request);
+  if (!request.layout.text("sheet").empty())
+    layout_.warnings.emplace_back("--sheet does nothing, as this is no workbook");
   taken_ = layout_.header_bytes;
-  next_line_ += count_lines(std::string_view(pending_).substr(0, taken_));
+  next_line_ += layout_.header_lines;
 }
 
 void FileSource::read_lines() {
   const size_t start = pending_.size();
   at_end_ = !text_.append_to(pending_);
+  if (request_.keeps_table) kept_.append(pending_, start);
   if (has_whole_head_) return;
   const std::optional<size_t> length = head_length(head_.append(pending_, start));
   head_.resize(length.value_or(head_.size()));
@@ -92,6 +97,31 @@ void FileSource::fill(RecordBlock& block) {
   }
   block.position = text_.bytes().position();
   block.counts.legacy_lines = text_.legacy_lines() - std::exchange(legacy_lines_, text_.legacy_lines());
+}
+
+Sheet FileSource::take_table() {
+  const std::string text = std::exchange(kept_, {});
+  Sheet sheet;
+  sheet.has_returns = text.substr(0, text.find('\n')).ends_with('\r');
+  sheet.is_unmarked_utf8 = text_.is_unmarked_utf8();
+  uint64_t line = 1;
+  const auto add_rows = [&](std::string_view rest, const Layout& layout) {
+    for (CellSplitter splitter(layout); !rest.empty();) {
+      const std::string_view unread = rest;
+      splitter.take_row(rest, true);
+      SheetRow& row = sheet.rows.emplace_back(SheetRow{line});
+      for (uint32_t column = 0; column < splitter.size(); ++column)
+        row.cells.push_back(
+            {column, splitter.whole_cell(column), splitter.is_quoted(column) ? CellKind::quoted_text : CellKind::text});
+      line += count_lines(unread.substr(0, unread.size() - rest.size()));
+    }
+  };
+  // A title may have a stray quote.
+  Layout of_titles = layout_;
+  if (layout_.quotes != Quotes::none) of_titles.quotes = Quotes::likely;
+  add_rows(std::string_view(text).substr(0, layout_.header_bytes), of_titles);
+  add_rows(std::string_view(text).substr(layout_.header_bytes), layout_);
+  return sheet;
 }
 
 }  // namespace dyad

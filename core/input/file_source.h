@@ -9,9 +9,10 @@ namespace dyad {
 /// The rows of a text file or a pipe, in any format.
 class FileSource final : public RowSource {
  public:
-  explicit FileSource(const ReadRequest& request);
+  FileSource(const ReadRequest& request, std::unique_ptr<ByteSource> bytes);
 
   void fill(RecordBlock& block) override;
+  Sheet take_table() override;
   const Layout& layout() const override { return layout_; }
   const std::string& name() const override { return text_.bytes().file().name(); }
   uint64_t size() const override { return size_; }
@@ -27,6 +28,7 @@ class FileSource final : public RowSource {
   Layout layout_;
   std::string head_;
   bool has_whole_head_ = false;
+  std::string kept_;
   std::string pending_;
   size_t taken_ = 0;
   uint64_t next_line_ = 1;

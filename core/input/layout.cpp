@@ -148,6 +148,7 @@ std::string Layout::describe(Purpose purpose) const {
   const std::string parts = fmt::format("{}text in '{}'", label, text_column_names());
   if (format == Format::json_lines) return "JSON Lines with " + parts;
   const char* header = header_bytes > 0 ? "a header" : "no header";
+  if (!sheet.empty()) return fmt::format("a workbook's sheet {} with {}, {}", excerpt(sheet), header, parts);
   if (delimiter == '\n')
     return fmt::format("one column with {}, {} (--format lines answers every line)", header, parts);
   return fmt::format("{} with {}, {}", delimiter == '\t' ? "TSV" : fmt::format("CSV at '{}'", delimiter), header,
@@ -163,6 +164,7 @@ std::optional<size_t> head_length(std::string_view start) {
 
 Layout detect_layout(std::string_view head, const std::string& file, const ReadRequest& request) {
   Layout layout = choose_layout(head, file, request);
+  if (layout.header_bytes > 0) layout.header_lines = 1 + count_lines(head.substr(0, layout.header_bytes - 1));
   if (request.content == Content::text && layout.content() != Content::text)
     fail("{}: this looks like LIBSVM, but the model was trained on text; if it is text, give --format tsv or lines",
          file);

@@ -49,6 +49,11 @@ struct Layout {
   std::vector<size_t> text_columns = {};
   /// The row count in an Extreme Classification Repository header.
   std::optional<uint64_t> declared_rows = {};
+  /// The lines that `header_bytes` reach into.
+  uint64_t header_lines = 0;
+  /// Its name, if the file is a workbook.
+  std::string sheet = {};
+  std::vector<std::string> warnings = {};
 
   Content content() const { return format == Format::libsvm ? Content::vectors : Content::text; }
   std::string label_column_name() const;

@@ -13,6 +13,7 @@ std::vector<OptionSpec> layout_option_specs() {
       OptionSpec::text("delimiter", "the character between a table's cells, or tab or space"),
       OptionSpec::choice("quotes", {"auto", "csv", "none"}, "a table's cells are quoted as in CSV, or quotes are text"),
       OptionSpec::text("encoding", "the file's encoding, such as windows-1251, if it is not Unicode"),
+      OptionSpec::text("sheet", "the workbook's sheet, by name or by number from 1"),
       OptionSpec::text("label_column", "the table's column of labels, by name or by number from 1"),
       OptionSpec::text("text_column", "the table's column of text, or several, as in title,description"),
       OptionSpec::text("id_column", "the table's column of row ids, which answers repeat"),

@@ -45,6 +45,8 @@ struct ReadRequest {
   /// For a table of another kind: the names to try, best first, in place of the usual ones.
   std::vector<std::string> label_names = {};
   std::vector<std::string> text_names = {};
+  /// See RowSource::take_table.
+  bool keeps_table = false;
 
   /// Nothing unless the options say.
   std::optional<bool> has_header() const;
@@ -52,7 +54,7 @@ struct ReadRequest {
   std::string given_columns() const;
 
   /// Whether an input of this size is a pipe whose rows must be answered as they come.
-  bool is_live(uint64_t size) const { return purpose == Purpose::predict && size == 0; }
+  bool is_live(uint64_t size) const { return purpose == Purpose::predict && size == 0 && !keeps_table; }
 };
 
 }  // namespace dyad

@@ -5,14 +5,21 @@
 #include "core/input/file_source.h"
 #include "core/input/folder_source.h"
 #include "core/input/record_splitter.h"
+#include "core/input/sheet_source.h"
 
 namespace dyad {
+
+std::unique_ptr<RowSource> open_file(const ReadRequest& request) {
+  auto bytes = std::make_unique<ByteSource>(request.path, /*may_be_zip=*/true);
+  if (bytes->is_zip()) return std::make_unique<SheetSource>(request, *bytes);
+  return std::make_unique<FileSource>(request, std::move(bytes));
+}
 
 RecordSource::RecordSource(ReadRequest request) : request_(std::move(request)) {
   if (std::error_code no_folder; std::filesystem::is_directory(request_.path, no_folder)) {
     rows_ = std::make_unique<FolderSource>(request_);
   } else {
-    rows_ = std::make_unique<FileSource>(request_);
+    rows_ = open_file(request_);
   }
 }
 

@@ -8,6 +8,9 @@
 
 namespace dyad {
 
+/// A workbook or a text file, by its content.
+std::unique_ptr<RowSource> open_file(const ReadRequest& request);
+
 /// Reads a file of any format, or a folder, as blocks of records: it opens the row source, and picks each row's
 /// labels, text and id from its cells.
 class RecordSource {
@@ -20,6 +23,8 @@ class RecordSource {
   void split(RecordBlock& block) const;
   /// Checks the whole file's counts, and returns what to warn of.
   std::vector<std::string> finish(const ReadCounts& counts) const;
+
+  Sheet take_table() { return rows_->take_table(); }
 
   bool is_live() const { return request_.is_live(file_size()); }
   bool keeps_text() const { return request_.keeps_text && layout().content() == Content::text; }

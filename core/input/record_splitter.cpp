@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
 #include "core/data/label_forms.h"
+#include "core/input/annotation.h"
 #include "core/input/columns.h"
 #include "core/input/json_row.h"
 #include "core/input/libsvm.h"
@@ -25,7 +26,10 @@ class Splitter {
         file_(source.name()),
         block_(block),
         predicting_(request.purpose == Purpose::predict),
-        is_answers_(std::ranges::count(layout_.columns, "guess_1") > 0),
+        is_answers_(std::ranges::count(layout_.columns, "guess_1") +
+                        std::ranges::count(layout_.columns, annotation::label) >
+                    0),
+        coarse_column_(std::ranges::find(layout_.columns, annotation::coarse) - layout_.columns.begin()),
         label_separator_(character_named(request.layout.text("label_separator"))) {}
 
   void add(uint64_t line, Cells cells) {
@@ -160,7 +164,12 @@ class Splitter {
       const std::string_view text = column && *column < cells.size() ? cells[*column] : "";
       return is_answers_ && request_.known_labels.find(text) == no_id ? without_formula_guard(text) : text;
     };
-    add_labels(cell(layout_.label_column));
+    const std::string_view labels = cell(layout_.label_column);
+    if (!labels.empty() && labels == cell(coarse_column_) && layout_.label_column_name() == annotation::label) {
+      block_.counts.notice(line_, "a coarse answer is no label; to make it one, empty its cell in dyad_coarse");
+    } else {
+      add_labels(labels);
+    }
     std::string_view body;
     for (const size_t column : layout_.text_columns)
       body = body.empty() ? cell(column) : kept(fmt::format("{}\n{}", body, cell(column)));
@@ -212,8 +221,10 @@ class Splitter {
   const std::string& file_;
   RecordBlock& block_;
   bool predicting_;
-  /// The table is one that `predict --csv` wrote.
+  /// The table is one that `predict` wrote.
   bool is_answers_;
+  /// Past the last if there is none.
+  size_t coarse_column_;
   std::string label_separator_;
   uint64_t line_ = 0;
   std::vector<std::string_view> labels_;

@@ -4,6 +4,7 @@
 
 #include "core/input/layout.h"
 #include "core/input/record_block.h"
+#include "core/workbook/sheet.h"
 
 namespace dyad {
 
@@ -14,6 +15,8 @@ class RowSource {
 
   /// Adds some rows to an empty block; none at the end. Where a format has no columns, the one cell is the whole line.
   virtual void fill(RecordBlock& block) = 0;
+  /// The whole of a table, once it has been read for a request that `keeps_table`.
+  virtual Sheet take_table() { return {}; }
 
   virtual const Layout& layout() const = 0;
   virtual const std::string& name() const = 0;

@@ -163,7 +163,8 @@ class TableFinder {
     fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}", doubt,
             list_columns(row.cells), request_.has_header() ? "" : "--header or --no-header, with ",
             predicts_ ? "" : "--label-column and ",
-            table.delimiter == '\t' ? ", or --format tsv for label<TAB>text" : ", and --delimiter if those are wrong",
+            table.delimiter == '\t' ? ", or --format tsv for label<TAB>text"
+                                    : (tables_.size() > 1 ? ", and --delimiter if those are wrong" : ""),
             predicts_ ? ", or --format lines for one text a line" : "");
   }
 

@@ -131,6 +131,8 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
     }
   };
   observer.note(fmt::format("reading {} as {}", source.name(), source.layout().describe(source.request().purpose)));
+  for (const std::string& warning : source.layout().warnings)
+    observer.warn(fmt::format("{}: {}", source.name(), warning));
   run_pipeline(slots.size(), produce, transform, consume);
   if (last_error) std::rethrow_exception(last_error);
   for (const std::string& warning : source.finish(counts)) observer.warn(warning);

@@ -14,14 +14,14 @@ constexpr size_t npos = std::string::npos;
 
 }  // namespace
 
-TextSource::TextSource(const std::string& path, const std::string& encoding)
-    : bytes_(path), decoder_(bytes_.append_to(raw_, piece_bytes) ? raw_ : "", encoding) {}
+TextSource::TextSource(std::unique_ptr<ByteSource> bytes, const std::string& encoding)
+    : bytes_(std::move(bytes)), decoder_(bytes_->append_to(raw_, piece_bytes) ? raw_ : "", encoding) {}
 
 bool TextSource::decode_more() {
   if (at_end_) return false;
-  at_end_ = raw_.empty() && !bytes_.append_to(raw_, piece_bytes);
+  at_end_ = raw_.empty() && !bytes_->append_to(raw_, piece_bytes);
   if (!decoder_.append_piece(raw_, at_end_, pending_)) {
-    fail_at(bytes_.file().name(), next_line_ + count_lines(pending_),
+    fail_at(bytes_->file().name(), next_line_ + count_lines(pending_),
             "this is not {} text; the file is damaged, binary or in another --encoding", decoder_.encoding());
   }
   raw_.clear();
@@ -55,7 +55,7 @@ bool TextSource::append_to(std::string& buffer) {
     if (lines_end_in_return_ == true) std::replace(&pending_[start], &pending_[pending_.size()], '\r', '\n');
     if (pending_.find('\n', start) != npos) break;
     if (pending_.size() > limits::row_bytes)
-      fail_at(bytes_.file().name(), next_line_, "the row is longer than {}", format_bytes(limits::row_bytes));
+      fail_at(bytes_->file().name(), next_line_, "the row is longer than {}", format_bytes(limits::row_bytes));
   }
   const std::string_view lines(pending_.data(), at_end_ ? pending_.size() : pending_.rfind('\n') + 1);
   next_line_ += count_lines(lines);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -11,19 +12,22 @@ namespace dyad {
 /// A file as lines of UTF-8 that end in "\n" or "\r\n".
 class TextSource {
  public:
-  explicit TextSource(const std::string& path, const std::string& encoding = "");
+  explicit TextSource(const std::string& path, const std::string& encoding = "")
+      : TextSource(std::make_unique<ByteSource>(path), encoding) {}
+  TextSource(std::unique_ptr<ByteSource> bytes, const std::string& encoding);
 
   /// Appends whole lines, waiting only until there is one. False at the end.
   bool append_to(std::string& buffer);
 
-  const ByteSource& bytes() const { return bytes_; }
+  const ByteSource& bytes() const { return *bytes_; }
   uint64_t legacy_lines() const { return decoder_.legacy_lines(); }
+  bool is_unmarked_utf8() const { return decoder_.is_unmarked_utf8(); }
 
  private:
   bool decode_more();
   bool find_whether_lines_end_in_return(size_t first_end);
 
-  ByteSource bytes_;
+  std::unique_ptr<ByteSource> bytes_;
   std::string raw_;
   Decoder decoder_;
   /// Decoded, but not yet a whole line.

@@ -198,10 +198,19 @@ ReadRequest Classifier::request_for(const std::string& path, const Options& layo
 void Classifier::read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
                               const std::function<InOrder(const RecordBlock&, const Batch&)>& work,
                               size_t top_k) const {
-  constexpr size_t block_answers = size_t{1} << 18;
   ReadRequest request = request_for(path, layout, purpose);
-  request.block_rows = 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
+  request.block_rows = rows_to_a_block(top_k);
   RecordSource source(std::move(request));
+  read_batches(source, observer, work);
+}
+
+size_t Classifier::rows_to_a_block(size_t top_k) const {
+  constexpr size_t block_answers = size_t{1} << 18;
+  return 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
+}
+
+void Classifier::read_batches(RecordSource& source, const Observer& observer,
+                              const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const {
   std::set<std::string> new_labels;
   std::atomic<bool> only_counts = true;
   read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {

@@ -78,6 +78,9 @@ struct Classifier {
   /// for each row.
   void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
                     const std::function<InOrder(const RecordBlock&, const Batch&)>& work, size_t top_k = 1) const;
+  void read_batches(RecordSource& source, const Observer& observer,
+                    const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const;
+  size_t rows_to_a_block(size_t top_k) const;
   void read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
             const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const;
 

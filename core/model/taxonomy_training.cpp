@@ -88,6 +88,17 @@ CodedRows corrected(const CodedRows& old, const CodedRows& added, std::vector<st
   return {rows, std::move(removed)};
 }
 
+std::vector<CodedRow> name_rows(const ClassTable& table, const CodedRows& coded) {
+  std::vector<CodedRow> rows;
+  const std::vector<bool> is_answer = answers_among(table, coded);
+  for (uint32_t place = 0; place < table.size(); ++place) {
+    if (!is_answer[place]) continue;
+    if (table.name(place).empty()) fail("the class {} has no name", excerpt(table.codes()[place]));
+    for (const std::string_view name : table.names(place)) rows.push_back({table.codes()[place], name});
+  }
+  return rows;
+}
+
 LabelledBatch with_names(const CodedRows& coded, const Schema& schema, bool weighs_rows) {
   std::vector<std::string_view> texts;
   std::vector<std::string_view> labels;
@@ -95,20 +106,16 @@ LabelledBatch with_names(const CodedRows& coded, const Schema& schema, bool weig
     texts.push_back(coded[row].text);
     labels.push_back(coded[row].label);
   }
-  const ClassTable& table = schema.classes;
-  const std::vector<bool> is_answer = answers_among(table, coded);
-  for (uint32_t place = 0; place < table.size(); ++place) {
-    if (!is_answer[place]) continue;
-    if (table.name(place).empty()) fail("the class {} has no name", excerpt(table.codes()[place]));
-    for (const std::string_view name : table.names(place)) texts.push_back(name);
-    labels.resize(texts.size(), table.codes()[place]);
+  for (const CodedRow& row : name_rows(schema.classes, coded)) {
+    texts.push_back(row.text);
+    labels.push_back(row.label);
   }
   if (texts.empty()) fail("nothing would be left of the model");
   LabelledBatch all = labelled_batch_of(texts, labels, schema.terms, /*keeps_text=*/true);
   if (weighs_rows) all.batch.weights = weights_of(all, coded);
   all.schema.label_column = schema.label_column;
   all.schema.text_columns = schema.text_columns;
-  all.schema.classes = table;
+  all.schema.classes = schema.classes;
   return all;
 }
 

@@ -25,7 +25,10 @@ Classifier train_from_memory(const Method& method, const TrainingOptions& option
 Classifier train_on_taxonomy(const Method& method, const Schema& schema, const CodedRows& coded, const Options& options,
                              uint64_t seed, const Observer& observer);
 
-/// The coded rows, which are all in the taxonomy, and a row for each name of each class that is an answer.
+/// A row for each name of each class that is an answer. The coded rows are all in the taxonomy.
+std::vector<CodedRow> name_rows(const ClassTable& table, const CodedRows& coded);
+
+/// The coded rows, and then those.
 LabelledBatch with_names(const CodedRows& coded, const Schema& schema, bool weighs_rows);
 
 /// Without the rows of the `removed` classes and those that `added` gives another label, and with the rows of `added`.

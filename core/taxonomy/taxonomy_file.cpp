@@ -7,9 +7,9 @@
 #include "core/base/strings.h"
 #include "core/data/label_forms.h"
 #include "core/input/columns.h"
-#include "core/input/file_source.h"
 #include "core/input/json_row.h"
 #include "core/input/limits.h"
+#include "core/input/record_source.h"
 #include "core/taxonomy/parents.h"
 
 namespace dyad {
@@ -24,13 +24,14 @@ const Names parent_names = {"parent",  "parent code",     "parent id",    "paren
                             "parents", "parent category", "parent class", "broader"};
 
 /// The reader's options, and what they are called for a taxonomy.
-constexpr std::array<std::pair<const char*, const char*>, 7> reader_options = {{{"label_column", "code_column"},
+constexpr std::array<std::pair<const char*, const char*>, 8> reader_options = {{{"label_column", "code_column"},
                                                                                 {"text_column", "name_column"},
                                                                                 {"no_header", "taxonomy_no_header"},
                                                                                 {"format", "taxonomy_format"},
                                                                                 {"delimiter", "taxonomy_delimiter"},
                                                                                 {"quotes", "taxonomy_quotes"},
-                                                                                {"encoding", "taxonomy_encoding"}}};
+                                                                                {"encoding", "taxonomy_encoding"},
+                                                                                {"sheet", "taxonomy_sheet"}}};
 
 std::string flag_of(std::string_view option) { return "--" + replace_all(option, "_", "-"); }
 
@@ -58,8 +59,11 @@ ReadRequest request_for(const std::string& path, const Options& options) {
 class TaxonomyReader {
  public:
   TaxonomyReader(const std::string& path, const Options& options, const Observer& observer)
-      : options_(options), observer_(observer), source_(request_for(path, options)), layout_(source_.layout()) {
-    if (!layout_.label_column) fail("{}: a taxonomy is a table with a code and a name for each class", source_.name());
+      : options_(options),
+        observer_(observer),
+        source_(open_file(request_for(path, options))),
+        layout_(source_->layout()) {
+    if (!layout_.label_column) fail("{}: a taxonomy is a table with a code and a name for each class", source_->name());
     code_ = *layout_.label_column;
     name_ = layout_.text_columns[0];
     if (!options.flag("parents_from_prefixes")) parent_ = find("parent", parent_names);
@@ -74,22 +78,23 @@ class TaxonomyReader {
       if (std::ranges::count(used, column) == 0 && !layout_.columns[column].empty())
         unread.push_back(excerpt(layout_.columns[column]));
     }
-    observer.note(fmt::format("reading {} as a taxonomy with codes in '{}', names in '{}'{}{}", source_.name(),
+    observer.note(fmt::format("reading {} as a taxonomy with codes in '{}', names in '{}'{}{}", source_->name(),
                               layout_.columns[code_], layout_.columns[name_], other_columns_,
                               unread.empty() ? "" : "; not read: " + join(unread, ", ")));
+    for (const std::string& warning : layout_.warnings) warn(warning);
   }
 
   ClassTable read() && {
     ReadCounts counts;
     while (true) {
       RecordBlock block;
-      source_.fill(block);
+      source_->fill(block);
       counts += block.counts;
       if (block.rows.empty()) break;
       block.for_each_row(
           [&](uint64_t line, std::span<const std::string_view> cells) { add(line, cells_of(line, cells)); });
     }
-    if (classes_.empty()) fail("{}: the taxonomy has no class", source_.name());
+    if (classes_.empty()) fail("{}: the taxonomy has no class", source_->name());
     if (counts.legacy_lines > 0)
       warn("lines that are not in UTF-8 were read as Windows-1252; if that is wrong, give --encoding");
     for (const auto& [notice, lines] : counts.notices) warn(fmt::format("line {}: {}", lines.first, notice));
@@ -106,14 +111,14 @@ class TaxonomyReader {
   using Column = std::optional<size_t>;
 
   void warn(std::string_view warning) const {
-    observer_.warn(fmt::format("{}: {}", source_.name(), reworded(warning)));
+    observer_.warn(fmt::format("{}: {}", source_->name(), reworded(warning)));
   }
 
   Column find(const std::string& part, const Names& names) {
     const std::string& given = options_.text(part + "_column");
     const Found found = find_column(layout_.columns, given, names);
     if (found.in_doubt || (found.columns.empty() && !given.empty())) {
-      fail("{}: cannot tell which column holds the {}; see --{}-column. {}", source_.name(), part, part,
+      fail("{}: cannot tell which column holds the {}; see --{}-column. {}", source_->name(), part, part,
            list_columns(layout_.columns));
     }
     if (found.columns.empty() || found.columns[0] == name_) return std::nullopt;
@@ -125,7 +130,7 @@ class TaxonomyReader {
   Names cells_of(uint64_t line, std::span<const std::string_view> cells) const {
     Names row(layout_.columns.size());
     if (layout_.format == Format::json_lines && !cells[0].empty()) {
-      for (const JsonField& field : parse_json_row(cells[0], source_.name(), line)) {
+      for (const JsonField& field : parse_json_row(cells[0], source_->name(), line)) {
         const Found found = find_column(layout_.columns, field.name, {});
         if (!found.columns.empty() && !field.is_nested) row[found.columns[0]] = trim(join(field.values, "\n"));
       }
@@ -133,7 +138,7 @@ class TaxonomyReader {
     }
     while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.size() > row.size())
-      fail_at(source_.name(), line, "the row has {} cells but the table has {} columns", cells.size(), row.size());
+      fail_at(source_->name(), line, "the row has {} cells but the table has {} columns", cells.size(), row.size());
     std::ranges::copy(cells, row.begin());
     return row;
   }
@@ -153,20 +158,20 @@ class TaxonomyReader {
   void add(uint64_t line, const Names& row) {
     const bool is_header_again = layout_.header_bytes > 0 && std::ranges::equal(row, layout_.columns, is_same_name);
     if (is_header_again || std::ranges::all_of(row, &std::string::empty)) return;
-    if (row[code_].empty()) fail_at(source_.name(), line, "the class has no code");
-    if (row[name_].empty()) fail_at(source_.name(), line, "the class {} has no name", excerpt(row[code_]));
+    if (row[code_].empty()) fail_at(source_->name(), line, "the class has no code");
+    if (row[name_].empty()) fail_at(source_->name(), line, "the class {} has no name", excerpt(row[code_]));
     if (classes_.size() == limits::classes)
-      fail_at(source_.name(), line, "there are over {}", count_of(limits::classes, "class", "classes"));
+      fail_at(source_->name(), line, "there are over {}", count_of(limits::classes, "class", "classes"));
     const auto cell = [&](Column column) { return column ? row[*column] : ""; };
     classes_.push_back({usual_form(row[code_], {}, false), replace_all(row[name_], "\n", " "), cell(description_),
                         usual_form(cell(parent_), {}, false), synonyms_in(cell(synonyms_))});
     if (!cell(id_).empty()) code_of_id_.try_emplace(cell(id_), classes_.back().code);
-    origins_.push_back(fmt::format("{}: line {}", source_.name(), line));
+    origins_.push_back(fmt::format("{}: line {}", source_->name(), line));
   }
 
   const Options& options_;
   const Observer& observer_;
-  FileSource source_;
+  std::unique_ptr<RowSource> source_;
   const Layout& layout_;
   size_t code_ = 0;
   size_t name_ = 0;
@@ -198,6 +203,7 @@ std::vector<OptionSpec> taxonomy_option_specs() {
       OptionSpec::choice("taxonomy_quotes", {"auto", "csv", "none"},
                          "its cells are quoted as in CSV, or quotes are text"),
       OptionSpec::text("taxonomy_encoding", "its encoding, if it is not Unicode"),
+      OptionSpec::text("taxonomy_sheet", "its sheet in a workbook, by name or by number from 1"),
   };
 }
 

@@ -40,8 +40,12 @@ struct Thinning {
 struct DatasetSpec {
   std::string name;
   std::string display;
-  /// By part: train, test and perhaps heldout.
+  /// By part: train, test, and perhaps heldout, taxonomy and coded.
   std::map<std::string, DataFile> files;
+  /// The part that holds the training rows; empty if there is only a taxonomy.
+  std::string training_part = "train";
+  /// The taxonomy's options, if the methods get one.
+  std::optional<Options> taxonomy;
   Settings reader;
   bool synthetic = false;
 
@@ -68,6 +72,9 @@ struct DatasetSpec {
   /// On a learning curve: the point, and the display name of the whole set.
   std::optional<Thinning> thinning;
   std::string curve;
+
+  /// For an entry of the catalogue that has one: train on its taxonomy, with or without its coded rows.
+  void use_own_taxonomy(bool with_coded_rows);
 };
 
 /// The layout and the term options together, as a `reader` table may give them.

@@ -21,10 +21,12 @@ void check_shape(const DatasetSpec& dataset, const DataFile& file, uint64_t expe
 
 }  // namespace
 
-LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, const Observer& observer) {
+LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, const Observer& observer,
+                       const StringTable& known_labels) {
   const DataFile& file = dataset.files.at(part);
-  RecordSource source(
-      {file.path, Options(layout_option_specs(), settings_among(dataset.reader, layout_option_specs()))});
+  RecordSource source({.path = file.path,
+                       .layout = Options(layout_option_specs(), settings_among(dataset.reader, layout_option_specs())),
+                       .known_labels = known_labels});
   LabelledRows read{source.layout().content(), {}};
   // The terms are parsed though not kept, so that a fault is named at its line in the user's own file.
   read_blocks(source, Options(term_option_specs()), {observer.note, observer.warn}, [&](const TermBlock& block) {

@@ -24,6 +24,7 @@ struct LabelledRows {
 };
 
 /// One part of a data set, whatever its format. Throws if it lacks the shape that the catalogue gives.
-LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, const Observer& observer);
+LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, const Observer& observer,
+                       const StringTable& known_labels = {});
 
 }  // namespace dyad

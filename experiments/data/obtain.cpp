@@ -88,7 +88,10 @@ void obtain(const DatasetSpec& dataset, const Observer& observer) {
 
 Settings checksums_of(const DatasetSpec& dataset) {
   Settings checksums;
-  for (const auto& [part, file] : dataset.files) checksums[part] = checked_sha256(file);
+  for (const auto& [part, file] : dataset.files) {
+    if (part != "train" && part != "coded") checksums[part] = checked_sha256(file);
+    if (part == dataset.training_part) checksums["train"] = checked_sha256(file);
+  }
   return checksums;
 }
 

@@ -89,7 +89,8 @@ Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint
           method.conditions.threads,
           method.conditions.limits,
           cell.machine,
-          cell.answers_folder};
+          cell.answers_folder,
+          cell.dataset().taxonomy};
 }
 
 Split test_split(const Cell& cell, uint64_t seed) {

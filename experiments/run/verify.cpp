@@ -1,5 +1,6 @@
 #include "experiments/run/verify.h"
 
+#include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
 #include "experiments/file_names.h"
@@ -18,6 +19,9 @@ DatasetSpec dataset_of(const Record& record, const Suite& suite) {
                                   [&](const DatasetSpec& each) { return each.display == record["cell"]["dataset"]; });
   DatasetSpec dataset = found != suite.datasets.end() ? *found : find_in_catalogue(record["dataset"]);
   dataset.reader = settings_of(record["reader"]);
+  if (!record.contains("taxonomy")) return dataset;
+  if (!dataset.taxonomy) dataset.use_own_taxonomy(record["data_sha256"].contains("train"));
+  dataset.taxonomy = Options(taxonomy_option_specs()).with_stored(settings_of(record["taxonomy"]));
   return dataset;
 }
 
@@ -47,15 +51,16 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
   obtain(dataset, observer);
   const auto version = method_version(method, executor.dyad_program);
   if (!version) fail("it is not installed");
-  const Trial trial{&method,
-                    *version,
-                    checksums_of(dataset),
-                    reader_options().with_stored(dataset.reader),
-                    method.options.with_stored(settings_of(record["options"])),
-                    split_of(record),
-                    record["seed"],
-                    record["threads"],
-                    {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
+  Trial trial{&method,
+              *version,
+              checksums_of(dataset),
+              reader_options().with_stored(dataset.reader),
+              method.options.with_stored(settings_of(record["options"])),
+              split_of(record),
+              record["seed"],
+              record["threads"],
+              {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
+  trial.taxonomy = dataset.taxonomy;
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

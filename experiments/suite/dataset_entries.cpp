@@ -2,10 +2,32 @@
 
 #include <fmt/core.h>
 
+#include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
 
 namespace dyad {
 namespace {
+
+void parse_taxonomy(const TomlNode& node, const std::filesystem::path& folder, DatasetSpec& dataset) {
+  const TomlNode* taxonomy = node.find("taxonomy");
+  const TomlNode* options = node.find("taxonomy_options");
+  const TomlNode* coded = node.find("coded");
+  if (taxonomy == nullptr || (dataset.is_catalogued && !taxonomy->flag())) {
+    for (const TomlNode* idle : {options, coded}) {
+      if (idle != nullptr) idle->fail(fmt::format("'{}' needs a taxonomy", idle->key));
+    }
+    return;
+  }
+  const bool with_coded_rows = coded == nullptr || coded->flag();
+  if (dataset.is_catalogued) {
+    taxonomy->check([&] { dataset.use_own_taxonomy(with_coded_rows); });
+  } else {
+    dataset.files["taxonomy"] = {(folder / taxonomy->text()).lexically_normal()};
+    if (!with_coded_rows || !dataset.files.contains("train")) dataset.training_part.clear();
+  }
+  const Options defaults(taxonomy_option_specs());
+  dataset.taxonomy = options == nullptr ? defaults : defaults.with(options->settings(defaults));
+}
 
 DatasetSpec parse_dataset(const TomlNode& node, const std::filesystem::path& folder) {
   DatasetSpec dataset;
@@ -14,13 +36,15 @@ DatasetSpec parse_dataset(const TomlNode& node, const std::filesystem::path& fol
     node.at("name").check([&] { dataset = find_in_catalogue(dataset.name); });
   } else {
     for (const std::string part : {"train", "heldout", "test"}) {
-      if (part != "heldout" || node.find(part) != nullptr)
+      const bool is_needed = part == "test" || (part == "train" && node.find("taxonomy") == nullptr);
+      if (is_needed || node.find(part) != nullptr)
         dataset.files[part] = {(folder / node.at(part).text()).lexically_normal()};
     }
     if (dataset.files.contains("heldout") && dataset.files["heldout"].path == dataset.files["test"].path) {
       node.at("heldout").fail("the held-out rows must not be the test rows");
     }
   }
+  parse_taxonomy(node, folder, dataset);
   dataset.display = node.text_or("display", dataset.name);
   dataset.latex = node.text_or("latex", "");
   if (const TomlNode* synthetic = node.find("synthetic")) dataset.synthetic = synthetic->flag() || dataset.synthetic;
@@ -33,8 +57,8 @@ DatasetSpec parse_dataset(const TomlNode& node, const std::filesystem::path& fol
 }  // namespace
 
 std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesystem::path& folder) {
-  node.allow_only({"name", "display", "latex", "train", "heldout", "test", "reader", "synthetic", Thinning::share_key,
-                   Thinning::rows_key});
+  node.allow_only({"name", "display", "latex", "train", "heldout", "test", "taxonomy", "taxonomy_options", "coded",
+                   "reader", "synthetic", Thinning::share_key, Thinning::rows_key});
   const DatasetSpec whole = parse_dataset(node, folder);
   std::vector<DatasetSpec> points;
   const auto add = [&](const TomlNode& place, const Thinning& thinning) {

@@ -99,12 +99,15 @@ std::vector<std::string> Fit::command(const Trial& trial, bool training) const {
                                     training ? "train" : "predict",
                                     trial.method->name,
                                     data_->content == Content::text ? "text" : "libsvm",
-                                    rows};
+                                    training && trial.taxonomy ? data_->coded : rows};
   for (const char* name : {"model", "timings", "predictions", "seed", "threads"}) words.push_back(values[name]);
   for (const auto& [name, value] : training ? trial.fit_options() : trial.options.settings())
     words.push_back(fmt::format("{}={}", name, value));
   words.emplace_back("--");
   for (const auto& [name, value] : trial.terms().settings()) words.push_back(fmt::format("{}={}", name, value));
+  if (!training || !trial.taxonomy) return words;
+  words.insert(words.end(), {"--", data_->taxonomy});
+  for (const auto& [name, value] : trial.taxonomy->settings()) words.push_back(fmt::format("{}={}", name, value));
   return words;
 }
 

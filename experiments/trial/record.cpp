@@ -30,6 +30,7 @@ void check_fields(const Record& record) {
   require({"status", "reason", "key", "method", "method_version", "provenance/cpu"}, &Json::is_string);
   require({"seed", "threads", "limits/seconds", "limits/memory_bytes"}, &Json::is_number);
   require({"options", "reader", "data_sha256"}, &Json::is_object);
+  if (record.contains("taxonomy")) require({"taxonomy"}, &Json::is_object);
   if (record.contains("cell")) {
     require({"dataset", "cell/suite", "cell/dataset", "cell/method"}, &Json::is_string);
     require({"cell/dataset_place", "cell/method_place"}, &Json::is_number);

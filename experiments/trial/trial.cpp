@@ -11,7 +11,7 @@ Json Trial::identity() const {
   for (const auto& [part, checksum] : checksums) {
     const bool is_answered = (part == "test" && (split.kind == Split::Kind::test || split.resplit)) ||
                              (part == "heldout" && split.kind == Split::Kind::heldout);
-    if (part == "train" || is_answered) used[part] = checksum;
+    if (part == "train" || part == "taxonomy" || is_answered) used[part] = checksum;
   }
   Json identity = {{"method", method->name},
                    {"method_version", method_version},
@@ -21,6 +21,7 @@ Json Trial::identity() const {
                    {"split", split.describe()},
                    {"seed", seed},
                    {"threads", threads}};
+  if (taxonomy) identity["taxonomy"] = json_of(*taxonomy);
   if (method->program && method->program->mentions(memory_placeholder) && !options.has(memory_placeholder))
     identity[memory_placeholder] = limits.memory_bytes;
   return identity;

@@ -25,6 +25,8 @@ struct Trial {
   std::string machine = {};
   /// Where its answers are kept, under its key; empty if they are not.
   std::filesystem::path answers_folder = {};
+  /// The options of the data's taxonomy, if it has one.
+  std::optional<Options> taxonomy = {};
 
   /// All that the result depends on. A limit only decides whether there is a result, unless the method is told it.
   Json identity() const;

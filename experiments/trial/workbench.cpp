@@ -6,6 +6,8 @@
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
 #include "core/data/doubts.h"
+#include "core/model/taxonomy_training.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/row_choice.h"
 
@@ -27,6 +29,27 @@ StringTable labels_of(const LabelledRows& read) {
   std::set<std::string_view> labels;
   for (const LabelledRow& row : read.rows) labels.insert(row.label);
   return StringTable::of(labels);
+}
+
+CodedRows as_coded(const RowList& rows) {
+  std::vector<CodedRow> coded;
+  for (const LabelledRow* row : rows) coded.push_back({row->label, row->body});
+  return {coded, {}};
+}
+
+std::vector<LabelledRow> names_as_rows(const ClassTable& taxonomy, const RowList& coded) {
+  std::vector<LabelledRow> rows;
+  for (const CodedRow& name : name_rows(taxonomy, as_coded(coded))) {
+    rows.push_back({tsv_cell(name.label), std::string(name.text), 0});
+    std::ranges::replace_if(rows.back().body, is_blank, ' ');
+  }
+  return rows;
+}
+
+RowList list_of(const std::vector<LabelledRow>& rows) {
+  RowList list;
+  for (const LabelledRow& row : rows) list.push_back(&row);
+  return list;
 }
 
 void number_labels(const RowList& train, const RowList& test, PreparedData& prepared) {
@@ -58,24 +81,44 @@ Workbench::~Workbench() {
   remove_all(folder_, ignored);
 }
 
+const ClassTable& Workbench::taxonomy() {
+  if (!taxonomy_) {
+    taxonomy_ = dataset_.taxonomy ? read_taxonomy(dataset_.files.at("taxonomy").path, *dataset_.taxonomy, observer_)
+                                  : ClassTable();
+  }
+  return *taxonomy_;
+}
+
+const LabelledRows& Workbench::training_rows() {
+  static const LabelledRows none{Content::text, {}};
+  return dataset_.training_part.empty() ? none : part(dataset_.training_part);
+}
+
 const LabelledRows& Workbench::part(const std::string& name) {
   if (parts_.contains(name)) return parts_[name];
-  const StringTable known = name == "train" ? StringTable() : labels_of(part("train"));
-  const LabelledRows& read = parts_[name] = read_part(dataset_, name, observer_);
+  const bool is_training = name == dataset_.training_part;
+  const StringTable known = is_training || dataset_.taxonomy ? taxonomy().codes() : labels_of(training_rows());
+  LabelledRows read = read_part(dataset_, name, observer_, taxonomy().codes());
+  if (dataset_.taxonomy && read.content != Content::text)
+    fail("a taxonomy is matched with text, and the {} file is LIBSVM", name);
+  if (dataset_.taxonomy && is_training) {
+    // For its warnings, and its error if no row is left.
+    as_coded(list_of(read.rows)).within(taxonomy(), observer_);
+    std::erase_if(read.rows, [&](const LabelledRow& row) { return taxonomy().find(row.label) == no_id; });
+  }
   for (const std::string& doubt : doubts_about_labels(labels_of(read), known))
     observer_.warn(fmt::format("{}: {}", dataset_.files.at(name).path.native(), doubt));
-  return read;
+  return parts_[name] = std::move(read);
 }
 
 PreparedData Workbench::write_native(const Split& split, const std::filesystem::path& stem) {
-  const LabelledRows& all = part("train");
+  const LabelledRows& all = training_rows();
   const auto rows_of = [&](const std::string& name) {
     if (part(name).content != all.content) fail("of the train and {} files, one is text and one is LIBSVM", name);
-    RowList rows;
-    for (const LabelledRow& row : part(name).rows) rows.push_back(&row);
-    return rows;
+    return list_of(part(name).rows);
   };
-  RowList train = rows_of("train");
+  if (all.rows.empty() && split.resplit) fail("a taxonomy without coded rows has nothing to split again");
+  RowList train = list_of(all.rows);
   RowList test;
   if (split.kind == Split::Kind::test || split.resplit) test = rows_of("test");
   if (split.resplit) {
@@ -87,11 +130,20 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
   if (split.thinning) train = thinned(train, *split.thinning, split.thinning_seed);
   if (split.kind == Split::Kind::heldout) test = rows_of("heldout");
   if (split.kind == Split::Kind::share || split.kind == Split::Kind::fold) hold_out(split, train, test);
-  if (train.empty() || test.empty())
+  if ((train.empty() && !dataset_.taxonomy) || test.empty())
     fail("there are too few training rows for {}; {}", split.describe(), split.advice());
 
   PreparedData prepared;
   prepared.content = all.content;
+  std::vector<LabelledRow> names;
+  if (dataset_.taxonomy) {
+    // Splitting again may bring in test rows that are outside it.
+    std::erase_if(train, [&](const LabelledRow* row) { return taxonomy().find(row->label) == no_id; });
+    prepared.taxonomy = absolute(dataset_.files.at("taxonomy").path);
+    if (!train.empty()) write_rows(train, all.content, true, prepared.coded = stem.native() + "coded");
+    names = names_as_rows(taxonomy(), train);
+    std::ranges::copy(list_of(names), std::back_inserter(train));
+  }
   write_rows(train, all.content, true, prepared.train = stem.native() + "train");
   write_rows(test, all.content, false, prepared.test = stem.native() + "test");
   prepared.native_test = prepared.test;

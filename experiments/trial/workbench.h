@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/string_table.h"
+#include "core/data/class_table.h"
 #include "experiments/data/labelled_rows.h"
 #include "experiments/trial/split.h"
 
@@ -30,6 +30,9 @@ struct PreparedData {
   std::vector<std::string> untrained_labels;
   /// The test rows in the native form, whatever the form of `test`.
   std::filesystem::path native_test;
+  /// With a taxonomy: its file, and the rows of `train` that are not its names, if there are any.
+  std::filesystem::path taxonomy;
+  std::filesystem::path coded;
 };
 
 /// The form that the built-in methods read: label<TAB>text or LIBSVM, whichever the data is.
@@ -50,12 +53,15 @@ class Workbench {
   const std::filesystem::path& folder() const { return folder_; }
 
  private:
+  const ClassTable& taxonomy();
   const LabelledRows& part(const std::string& name);
+  const LabelledRows& training_rows();
   PreparedData write_native(const Split& split, const std::filesystem::path& stem);
 
   const DatasetSpec& dataset_;
   std::filesystem::path folder_;
   const Observer& observer_;
+  std::optional<ClassTable> taxonomy_;
   std::map<std::string, LabelledRows> parts_;
   std::map<std::string, PreparedData> prepared_;
 };

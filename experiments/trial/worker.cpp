@@ -5,7 +5,8 @@
 #include "baselines/methods.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
-#include "core/model/classifier.h"
+#include "core/model/taxonomy_training.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "experiments/json.h"
 #include "experiments/trial/input_forms.h"
 
@@ -21,10 +22,12 @@ struct Job {
   uint64_t seed;
   Settings options;
   Settings terms;
+  /// Its file and then its options, or nothing.
+  std::vector<std::string> taxonomy;
 
   ReadRequest request(Purpose purpose) const {
     ReadRequest request = native_request(data, content, purpose);
-    request.keeps_text = method.reads_text;
+    request.keeps_text = method.reads_text || (purpose == Purpose::train && !taxonomy.empty());
     return request;
   }
 };
@@ -32,10 +35,16 @@ struct Job {
 void train(const Job& job, Json& timings) {
   const Observer observer{.warn = [](const std::string& warning) { std::printf("warning: %s\n", warning.c_str()); }};
   Stopwatch clock;
-  LabelledBatch rows = read_labelled_batch(job.request(Purpose::train), Options(term_option_specs(), job.terms));
+  LabelledBatch rows;
+  rows.schema.terms = Options(term_option_specs(), job.terms);
+  if (!job.data.empty()) rows = read_labelled_batch(job.request(Purpose::train), rows.schema.terms);
+  if (!job.taxonomy.empty()) {
+    const Settings settings = parse_settings({job.taxonomy.begin() + 1, job.taxonomy.end()});
+    rows.schema.classes = read_taxonomy(job.taxonomy[0], Options(taxonomy_option_specs(), settings));
+  }
   timings["read_seconds"] = clock.lap();
-  const Classifier classifier = Classifier::train_batch(job.method, std::move(rows),
-                                                        Options(job.method.options, job.options), job.seed, observer);
+  const Classifier classifier =
+      train_with_taxonomy(job.method, std::move(rows), Options(job.method.options, job.options), job.seed, observer);
   timings["work_seconds"] = clock.lap();
   AtomicFile file(job.model);
   classifier.save(file);
@@ -67,6 +76,7 @@ void work(const std::vector<std::string>& words) {
   constexpr ptrdiff_t fixed = 9;
   const auto dashes = std::find(words.begin(), words.end(), "--");
   if (dashes == words.end() || dashes - words.begin() < fixed) fail("{} is for the harness alone", worker_command);
+  const auto terms_end = std::find(dashes + 1, words.end(), "--");
   const Job job{find_method(all_methods(), words[1]),
                 words[2] == "text" ? Content::text : Content::vectors,
                 words[3],
@@ -74,7 +84,8 @@ void work(const std::vector<std::string>& words) {
                 words[6],
                 std::stoull(words[7]),
                 parse_settings({words.begin() + fixed, dashes}),
-                parse_settings({dashes + 1, words.end()})};
+                parse_settings({dashes + 1, terms_end}),
+                {terms_end == words.end() ? terms_end : terms_end + 1, words.end()}};
   Json timings;
   try {
     with_threads(std::stoull(words[8]), [&] { (words[0] == "train" ? train : predict)(job, timings); });

@@ -1,6 +1,6 @@
 # An ordinary build only compiles these, so that they keep up with the code.
 add_custom_target(fuzzers)
-foreach(name rows model harness)
+foreach(name rows model harness workbook)
   if(DYAD_FUZZ)
     add_executable(fuzz_${name} fuzz_${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

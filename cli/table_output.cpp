@@ -1,0 +1,58 @@
+#include "cli/table_output.h"
+
+#include <filesystem>
+
+#include "cli/workbook_output.h"
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/base/unicode.h"
+
+namespace dyad::cli {
+namespace {
+
+std::string ending_of(const std::string& path) {
+  std::string ending = ascii_lower(std::filesystem::path(path).extension().native());
+  if (ending != ".xlsx" && ending != ".csv" && ending != ".tsv")
+    fail("{}: the name of the annotated table must end in .xlsx, .csv or .tsv", path);
+  return ending;
+}
+
+bool needs_quotes(const SheetCell& cell, char delimiter) {
+  return cell.kind == CellKind::quoted_text || trim(cell.text).starts_with('"') ||
+         cell.text.find_first_of(std::string{delimiter, '\r', '\n'}) != std::string::npos;
+}
+
+std::string text_of(const Sheet& sheet, char delimiter) {
+  // Between tabs a quote inside a cell may stay bare, as long as no cell at all is quoted.
+  const bool quotes_any =
+      delimiter != '\t' || std::ranges::any_of(sheet.rows, [&](const SheetRow& row) {
+        return std::ranges::any_of(row.cells, [&](const SheetCell& cell) { return needs_quotes(cell, delimiter); });
+      });
+  std::string text;
+  for (const SheetRow& row : sheet.rows) {
+    uint32_t column = 0;
+    for (const SheetCell& cell : row.cells) {
+      text.append(cell.column - column, delimiter);
+      column = cell.column;
+      const std::string guarded = cell.kind == CellKind::number ? cell.text : with_formula_guard(cell.text);
+      const bool is_quoted = needs_quotes(cell, delimiter) || (quotes_any && guarded.find('"') != std::string::npos);
+      text += is_quoted ? fmt::format("\"{}\"", replace_all(guarded, "\"", "\"\"")) : guarded;
+    }
+    text += sheet.has_returns ? "\r\n" : "\n";
+  }
+  // Excel takes a file without the mark to be in a local encoding.
+  const bool needs_mark = !sheet.is_unmarked_utf8 && (sheet.name.empty() || !is_ascii(text));
+  return text.insert(0, needs_mark ? "\xEF\xBB\xBF" : "");
+}
+
+}  // namespace
+
+TableOutput::TableOutput(const std::string& path) : path_(path), ending_(ending_of(path)), file_(path) {}
+
+void TableOutput::write(const OutputTable& table, char csv_delimiter) {
+  file_.write(ending_ == ".xlsx" ? workbook_of(table, path_)
+                                 : text_of(table.sheet, ending_ == ".tsv" ? '\t' : csv_delimiter));
+  file_.commit();
+}
+
+}  // namespace dyad::cli

@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "core/base/strings.h"
+#include "tests/support/files.h"
+#include "tests/support/workbooks.h"
+
+namespace dyad::testing {
+namespace {
+
+class Spreadsheets : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    folder.write("codes.csv", "code,name,parent\n01,Tea,\n011,Green tea,01\n012,Black tea,01\n02,=Sorbet,\n");
+    folder.output_of("dyad train --taxonomy codes.csv -o model");
+  }
+
+  void write_workbook(const std::string& name, const std::vector<std::string>& sheets) const {
+    folder.write(name, zip_of(workbook_parts(sheets)));
+  }
+
+  /// The annotated table, with one guess and with P for each probability.
+  std::string annotated(const std::string& content, const std::string& flags = "",
+                        const std::string& out = "out.csv") const {
+    folder.write("in", content);
+    return folder.output_of(
+        fmt::format("dyad predict model in --top-k 1 --annotate {0} {1} && sed -E 's/0[.][0-9]+/P/g' {0}", out, flags));
+  }
+
+  std::string label_of(const std::string& text) const {
+    return parse_tsv(folder.output_of(fmt::format("echo '{}' | dyad predict model", text)))[0][0];
+  }
+
+  const std::string added =
+      "dyad_label,dyad_name,dyad_probability,dyad_status,dyad_guess_1,dyad_guess_1_name,dyad_guess_1_probability";
+  const std::string green = "011,Green tea,P,ok,011,Green tea,P";
+  Folder folder;
+};
+
+using DISABLED_SlowSpreadsheets = Spreadsheets;
+
+TEST_F(Spreadsheets, EveryCommandReadsAWorkbookAsItReadsTheSameCsv) {
+  std::vector<std::vector<std::string>> rows = {{"Our survey"}, {}, {"", "Code", "Text"}};
+  for (int row = 0; row < 40; ++row)
+    rows.push_back({"", row % 2 == 0 ? "011" : "012", fmt::format("{} w{}", row % 2 == 0 ? "green" : "black", row)});
+  rows.insert(rows.begin() + 9, std::vector<std::string>());
+  std::string csv;
+  for (const std::vector<std::string>& row : rows) csv += join(row, ",") + "\n";
+  folder.write("rows.csv", csv);
+  write_workbook("rows.xlsx", {sheet_data({{"notes"}}), sheet_data(rows)});
+  for (const std::string command :
+       {"train {} -o new && cat new", "update model {} -o new && cat new", "calibrate model {} -o new && cat new",
+        "test model {} --json", "predict model {}", "explain model {}", "audit {}", "convert {} -o svm && cat svm/*"}) {
+    const std::string of_csv = folder.output_of(fmt::format(fmt::runtime("dyad " + command), "rows.csv"));
+    EXPECT_FALSE(of_csv.empty());
+    EXPECT_EQ(folder.output_of(fmt::format(fmt::runtime("dyad " + command), "rows.xlsx --sheet 2")), of_csv) << command;
+  }
+  EXPECT_EQ(folder.output_of("gzip -c rows.xlsx | dyad predict model --sheet sheet2"),
+            folder.output_of("dyad predict model rows.csv"));
+  EXPECT_HAS(folder.run("dyad train rows.xlsx -o new").err, "(on the sheet 'Sheet1'; see --sheet)");
+  EXPECT_HAS(folder.run("dyad train rows.csv --sheet 2 -o new").err, "--sheet does nothing");
+}
+
+TEST_F(Spreadsheets, ATaxonomyMayBeASheetAndErrorsNameItsRow) {
+  write_workbook("codes.xlsx", {sheet_data({{"code", "name"}, {"1", "tea"}, {}, {"1", "cocoa"}}),
+                                sheet_data({{"code", "name"}, {"1", "tea"}, {"2", "cocoa"}})});
+  const Output first = folder.run("dyad train --taxonomy codes.xlsx -o model");
+  EXPECT_HAS(first.err, "and not 'Sheet2'; see --taxonomy-sheet");
+  EXPECT_HAS(first.err, "codes.xlsx: line 4");
+  for (const std::string flag : {"--sheet", "--taxonomy-sheet"}) {
+    folder.output_of(fmt::format("rm model; dyad train --taxonomy codes.xlsx {} Sheet2 -o model", flag));
+    EXPECT_EQ(label_of("cocoa"), "2");
+  }
+}
+
+TEST_F(Spreadsheets, AWorkbookThatUnpacksBeyondAllMeasureIsRefused) {
+  write_workbook("bomb.xlsx", {std::string(size_t{150} << 20, ' ')});
+  EXPECT_HAS(folder.run("dyad predict model bomb.xlsx").err, "bomb.xlsx: the workbook unpacks to over");
+}
+
+TEST_F(Spreadsheets, ATableComesBackAsItWasSaved) {
+  EXPECT_EQ(annotated("\xEF\xBB\xBFOur \"survey\r\nid;text;note\r\n\"007\"; green ;\"a;\nb\"\r\n;;\r\n8;zzz\r\n"),
+            "\xEF\xBB\xBF\"Our \"\"survey\"\r\nid;text;note;" + replace_all(added, ",", ";") +
+                "\r\n\"007\"; green ;\"a;\nb\";" + replace_all(green, ",", ";") +
+                "\r\n;;\r\n8;zzz;;;;;no_known_term;;;\r\n");
+  EXPECT_EQ(annotated("text,note\ngreen,5\" cup\n", "", "out.tsv"),
+            replace_all("text,note," + added + "\ngreen,5\" cup," + green + "\n", ",", "\t"));
+  EXPECT_EQ(annotated("text\tnote\ngreen\tth\xE9, 1\n"),
+            "\xEF\xBB\xBFtext,note," + added + "\ngreen,\"thé, 1\"," + green + "\n");
+}
+
+TEST_F(Spreadsheets, ATableWithoutAHeaderGetsOne) {
+  EXPECT_EQ(annotated("green\n\n"), "text," + added + "\ngreen," + green + "\n\n");
+  EXPECT_EQ(annotated("012\tgreen\n"), "label,text," + added + "\n012,green," + green + "\n");
+  EXPECT_EQ(annotated("7,green\n", "--no-header --text-column 2"),
+            "column 1,column 2," + added + ",dyad_text_from: column 2\n7,green," + green + ",\n");
+}
+
+TEST_F(Spreadsheets, TextStaysText) {
+  EXPECT_HAS(annotated("text,sum\n=sorbet,-5\n"), "\n'=sorbet,-5,02,'=Sorbet,P");
+  folder.output_of("dyad update model out.csv -o model");
+  EXPECT_LACKS(folder.output_of("echo sorbet | dyad explain model"), "'=sorbet");
+}
+
+TEST_F(Spreadsheets, TheCorrectedTableGoesStraightIntoUpdate) {
+  folder.write("in.csv", "code,Item,description\n012,matcha,black\n,zzz,\n");
+  folder.output_of("dyad predict model in.csv --text-column item --annotate out.csv");
+  folder.output_of("sed -i 's/matcha,black,,/matcha,black,011,/' out.csv");
+  const Output update = folder.run("cp model old && dyad update model out.csv -o model");
+  EXPECT_HAS(update.err, "labels in 'dyad_label' and text in 'Item'");
+  EXPECT_HAS(update.err, "the labels are those in 'dyad_label', and not in 'code'");
+  EXPECT_EQ(label_of("matcha"), "011");
+  EXPECT_HAS(folder.run("dyad test model out.csv").err, "cannot tell which column holds the label");
+
+  const Output again = folder.run("dyad predict old out.csv --annotate again.csv");
+  EXPECT_HAS(again.err, "with any corrections in them, are not in the new table");
+  EXPECT_EQ(folder.output_of("head -1 again.csv"), folder.output_of("head -1 out.csv"));
+}
+
+TEST_F(Spreadsheets, ACoarseAnswerIsLearnedOnlyOnceAPersonHasChangedIt) {
+  folder.write("out.csv", "text,dyad_label,dyad_coarse\nleaves,01,01\nmatcha,011,01\n");
+  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err, "line 2: a coarse answer is no label");
+  EXPECT_EQ(label_of("matcha"), "011");
+  EXPECT_NE(label_of("leaves"), "01");
+}
+
+TEST_F(Spreadsheets, NothingIsWrittenWhereItCannotBeWhole) {
+  folder.write("in.csv", "text\ngreen " + std::string(40'000, 'a') + "\n");
+  folder.write("in.jsonl", "{\"text\": \"green\"}\n");
+  folder.write("out.xlsx", "old");
+  for (const auto& [words, error] :
+       std::map<std::string, std::string>{{"in.csv --annotate in.csv", "would replace the input"},
+                                          {"in.csv --annotate out.xls", "must end in .xlsx, .csv or .tsv"},
+                                          {"in.csv --annotate out.xlsx --json", "leave out --json"},
+                                          {"in.csv --annotate out.xlsx", "cannot hold line 2"},
+                                          {"in.jsonl --annotate out.xlsx", "needs a table or lines of text"}}) {
+    const Output output = folder.run("dyad predict model " + words);
+    EXPECT_EQ(output.status, 1);
+    EXPECT_HAS(output.err, error);
+  }
+  EXPECT_EQ(folder.read("out.xlsx"), "old");
+}
+
+TEST_F(DISABLED_SlowSpreadsheets, AWorkbookSurvivesLibreOffice) {
+  folder.write("in.csv", "id,text\n0110,=1+1 green\n");
+  const std::string convert = "HOME=$PWD soffice --headless --outdir saved --convert-to ";
+  folder.output_of("dyad predict model in.csv --annotate out.xlsx && " + convert + "csv out.xlsx && " + convert +
+                   "xlsx out.xlsx");
+  EXPECT_HAS(folder.read("saved/out.csv"), "\n0110,=1+1 green,011,Green tea,0.");
+  EXPECT_EQ(folder.output_of("dyad update model saved/out.xlsx -o new && cat new"),
+            folder.output_of("dyad update model out.xlsx -o new && cat new"));
+}
+
+}  // namespace
+}  // namespace dyad::testing
