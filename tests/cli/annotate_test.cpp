@@ -145,9 +145,9 @@ TEST_F(Spreadsheets, NothingIsWrittenWhereItCannotBeWhole) {
 
 TEST_F(DISABLED_SlowSpreadsheets, AWorkbookSurvivesLibreOffice) {
   folder.write("in.csv", "id,text\n0110,=1+1 green\n");
-  const std::string convert = "HOME=$PWD soffice --headless --outdir saved --convert-to ";
-  folder.output_of("dyad predict model in.csv --annotate out.xlsx && " + convert + "csv out.xlsx && " + convert +
-                   "xlsx out.xlsx");
+  const std::string convert = "HOME=$PWD soffice --headless --convert-to ";
+  folder.output_of("dyad predict model in.csv --annotate out.xlsx && " + convert + "csv --outdir saved out.xlsx && " +
+                   convert + "xlsx --outdir saved out.xlsx");
   EXPECT_HAS(folder.read("saved/out.csv"), "\n0110,=1+1 green,011,Green tea,0.");
   EXPECT_EQ(folder.output_of("dyad update model saved/out.xlsx -o new && cat new"),
             folder.output_of("dyad update model out.xlsx -o new && cat new"));

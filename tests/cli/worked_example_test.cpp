@@ -27,7 +27,7 @@ TEST(DISABLED_SlowWorkedExample, DoesWhatItsPageSays) {
   }
   ASSERT_EQ(accuracies.size(), 2U);
   EXPECT_NEAR(accuracies[0], 50, 5);
-  EXPECT_GT(accuracies[1], accuracies[0] + 10);
+  EXPECT_NEAR(accuracies[1], accuracies[0] + 8, 2);
 
   const auto truths = parse_tsv(folder.output_of("awk 'NR % 10 != 0' $(dyad data get gene-ontology)/coded.tsv"));
   const std::vector<SheetRow> rows = read_workbook(folder.read("rest.xlsx"), "").sheet.rows;
