@@ -61,13 +61,39 @@ class OwnTable {
     return names_.size() < width;
   }
 
+  /// Those that an earlier run put into a text file.
+  void drop_formula_guards() {
+    for (SheetRow& row : sheet_.rows) {
+      for (SheetCell& cell : row.cells) cell.text = std::string(without_formula_guard(cell.text));
+    }
+  }
+
+  /// An amount that was merged over two rows must not count twice. The text stays, so that `update` finds it.
+  void drop_echoes() {
+    for (SheetRow& row : sheet_.rows) {
+      std::erase_if(row.cells, [&](const SheetCell& cell) {
+        return cell.is_echo && std::ranges::count(text_columns_, cell.column) == 0;
+      });
+    }
+  }
+
   /// The header that tells `update` where the text is, if it would not find it alone.
   std::optional<std::string> pointer_to_text(const ReadRequest& of_update) const {
-    const Found found = find_parts(names_, of_update).text;
-    if (found.columns == text_columns_ && !found.in_doubt) return std::nullopt;
-    Names wanted;
-    for (const size_t column : text_columns_) wanted.push_back(names_[column]);
-    return fmt::format("{} {}", annotation::text_from, join(wanted, ","));
+    const auto finds_text = [&](const std::string& last_header) {
+      Names all = names_;
+      all.push_back(last_header);
+      const Found found = find_parts(all, of_update).text;
+      return found.columns == text_columns_ && !found.in_doubt && found.naming != Naming::none;
+    };
+    if (finds_text("")) return std::nullopt;
+    Names names;
+    Names numbers;
+    for (const size_t column : text_columns_) {
+      names.push_back(names_[column]);
+      numbers.push_back(std::to_string(column + 1));
+    }
+    const std::string by_name = fmt::format("{} {}", annotation::text_from, join(names, ","));
+    return finds_text(by_name) ? by_name : fmt::format("{} {}", annotation::text_from, join(numbers, ","));
   }
 
   OutputTable with(const AnswerColumns& columns, const std::map<uint64_t, Answer>& answers,
@@ -120,15 +146,16 @@ class OwnTable {
   size_t header_ = 0;
 };
 
-void tell_statuses(const std::string& output, const OutputTable& table, const std::map<uint64_t, Answer>& answers) {
+std::string count_statuses(const OutputTable& table, const std::map<uint64_t, Answer>& answers) {
   std::map<Status, uint64_t> counts;
   for (const SheetRow& row : table.sheet.rows) {
     if (answers.contains(row.line) && !is_blank_row(row)) ++counts[answers.at(row.line).status];
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
     parts.push_back(fmt::format("{} {}", count_of(count, "row"), name_of(status)));
-  tell(fmt::format("wrote {}: {}", output, parts.empty() ? "no rows" : join(parts, ", ")));
+  return parts.empty() ? "no rows" : join(parts, ", ");
 }
 
 }  // namespace
@@ -154,19 +181,23 @@ void annotate(const Classifier& classifier, const AnswerOptions& options, const 
   });
 
   OwnTable own(source.take_table(), source.layout());
-  if (own.drop_answer_columns())
+  own.drop_echoes();
+  if (own.drop_answer_columns()) {
+    if (source.layout().sheet.empty()) own.drop_formula_guards();
     console().warn(source.name() + ": its dyad_ columns, with any corrections in them, are not in the new table");
+  }
   const auto pointer =
       own.pointer_to_text(classifier.request_for(output, Options(layout_option_specs()), Purpose::train));
   const AnswerColumns columns{.guesses = answerer.width(),
                               .with_names = classifier.schema.classes.size() > 0,
                               .with_coarse = options.back_off,
                               .has_probabilities = classifier.confidence().has_value()};
-  const OutputTable table = std::move(own).with(columns, answers, pointer);
+  OutputTable table = std::move(own).with(columns, answers, pointer);
+  const std::string statuses = count_statuses(table, answers);
   const bool has_own_delimiter = source.layout().sheet.empty() && source.layout().delimiter != '\n' &&
                                  (source.layout().delimiter != '\t' || (named_as_csv(data) && format == Format::table));
-  file.write(table, has_own_delimiter ? source.layout().delimiter : ',');
-  tell_statuses(output, table, answers);
+  file.write(std::move(table), has_own_delimiter ? source.layout().delimiter : ',');
+  tell(fmt::format("wrote {}: {}", output, statuses));
 }
 
 }  // namespace dyad::cli

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/base/unicode.h"
+#include "core/workbook/number_format.h"
 
 namespace dyad::cli {
 namespace {
@@ -17,26 +18,45 @@ std::string ending_of(const std::string& path) {
   return ending;
 }
 
+/// Such as -1.234,50 € or a lone dash, which no spreadsheet runs, and which an apostrophe would spoil for sums.
+bool is_signed_amount(std::string text) {
+  for (const char* sign : {"€", "£", "¥", "\u00A0", "\u202F"}) text = replace_all(text, sign, "");
+  return text.find_first_of("+-") == 0 && text.find_first_not_of("0123456789.,' %$", 1) == std::string::npos;
+}
+
+void spell_cells(Sheet& sheet) {
+  const std::vector<NumberFormat> formats(sheet.formats.begin(), sheet.formats.end());
+  for (SheetRow& row : sheet.rows) {
+    for (SheetCell& cell : row.cells) {
+      if (cell.kind == CellKind::number && !cell.text.empty()) {
+        cell.text = formats[cell.format].show_unrounded(cell.number);
+      } else if (!is_signed_amount(cell.text)) {
+        cell.text = with_formula_guard(cell.text);
+      }
+    }
+  }
+}
+
 bool needs_quotes(const SheetCell& cell, char delimiter) {
   return cell.kind == CellKind::quoted_text || trim(cell.text).starts_with('"') ||
          cell.text.find_first_of(std::string{delimiter, '\r', '\n'}) != std::string::npos;
 }
 
-std::string text_of(const Sheet& sheet, char delimiter) {
+std::string text_of(Sheet sheet, char delimiter) {
+  spell_cells(sheet);
+  const auto has_quoted_cell = [&](const SheetRow& row) {
+    return std::ranges::any_of(row.cells, [&](const SheetCell& cell) { return needs_quotes(cell, delimiter); });
+  };
   // Between tabs a quote inside a cell may stay bare, as long as no cell at all is quoted.
-  const bool quotes_any =
-      delimiter != '\t' || std::ranges::any_of(sheet.rows, [&](const SheetRow& row) {
-        return std::ranges::any_of(row.cells, [&](const SheetCell& cell) { return needs_quotes(cell, delimiter); });
-      });
+  const bool quotes_any = delimiter != '\t' || std::ranges::any_of(sheet.rows, has_quoted_cell);
   std::string text;
   for (const SheetRow& row : sheet.rows) {
     uint32_t column = 0;
     for (const SheetCell& cell : row.cells) {
       text.append(cell.column - column, delimiter);
       column = cell.column;
-      const std::string guarded = cell.kind == CellKind::number ? cell.text : with_formula_guard(cell.text);
-      const bool is_quoted = needs_quotes(cell, delimiter) || (quotes_any && guarded.find('"') != std::string::npos);
-      text += is_quoted ? fmt::format("\"{}\"", replace_all(guarded, "\"", "\"\"")) : guarded;
+      const bool is_quoted = needs_quotes(cell, delimiter) || (quotes_any && cell.text.find('"') != std::string::npos);
+      text += is_quoted ? fmt::format("\"{}\"", replace_all(cell.text, "\"", "\"\"")) : cell.text;
     }
     text += sheet.has_returns ? "\r\n" : "\n";
   }
@@ -49,9 +69,9 @@ std::string text_of(const Sheet& sheet, char delimiter) {
 
 TableOutput::TableOutput(const std::string& path) : path_(path), ending_(ending_of(path)), file_(path) {}
 
-void TableOutput::write(const OutputTable& table, char csv_delimiter) {
+void TableOutput::write(OutputTable table, char csv_delimiter) {
   file_.write(ending_ == ".xlsx" ? workbook_of(table, path_)
-                                 : text_of(table.sheet, ending_ == ".tsv" ? '\t' : csv_delimiter));
+                                 : text_of(std::move(table.sheet), ending_ == ".tsv" ? '\t' : csv_delimiter));
   file_.commit();
 }
 

@@ -19,7 +19,7 @@ class TableOutput {
   explicit TableOutput(const std::string& path);
 
   /// `csv_delimiter` is for a name that ends in .csv.
-  void write(const OutputTable& table, char csv_delimiter);
+  void write(OutputTable table, char csv_delimiter);
 
  private:
   std::string path_;

@@ -15,6 +15,23 @@ std::string without_zero_fraction(std::string_view label) {
   return is_whole ? std::to_string(static_cast<int64_t>(*number)) : std::string(label);
 }
 
+std::optional<std::string> spelling_of_number(std::string_view label, const StringTable& known) {
+  constexpr size_t most_zeros = 8;
+  if (label.find_first_not_of("0123456789.") != label.npos || !parse_number<double>(label) ||
+      known.find(label) != no_id)
+    return std::nullopt;
+  const std::string bare = without_zero_fraction(label);
+  std::vector<std::string> found;
+  for (size_t before = 0; before <= most_zeros; ++before) {
+    for (size_t after = 0; after <= most_zeros; ++after) {
+      std::string spelling = std::string(before, '0').append(bare);
+      spelling.append(after > 0 && bare.find('.') == bare.npos ? "." : "").append(after, '0');
+      if (known.find(spelling) != no_id) found.push_back(spelling);
+    }
+  }
+  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+}
+
 std::string usual_form(std::string_view label, const StringTable& known, bool is_number) {
   if (known.find(label) != no_id) return std::string(label);
   std::string usual = is_number ? without_zero_fraction(label) : std::string(label);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace dyad {
 /// The class that a file's label stands for: the one of `known` that it spells, in any Unicode form or behind the
 /// apostrophe that quote_cell adds, or else its composed form. Where the label is a number, 1.0 is 1.
 std::string usual_form(std::string_view label, const StringTable& known, bool is_number);
+
+/// The only label of `known` that a spreadsheet or pandas would have turned into this one, by taking it for a number:
+/// 0110 for 110, or 1.10 for 1.1. Nothing if `known` has the label itself.
+std::optional<std::string> spelling_of_number(std::string_view label, const StringTable& known);
 
 /// "7512" for "7512.0"; anything else as it is.
 std::string without_zero_fraction(std::string_view label);

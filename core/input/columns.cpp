@@ -85,11 +85,16 @@ Found find_label(const Names& columns, const ReadRequest& request) {
   return answers;
 }
 
-std::string known_text_columns(const Names& columns, const ReadRequest& request) {
+/// What an annotated table says of its text binds as an option does.
+Found find_text(const Names& columns, const ReadRequest& request) {
+  const std::string& given = request.layout.text("text_column");
   const auto pointer =
       std::ranges::find_if(columns, [](const auto& name) { return name.starts_with(annotation::text_from); });
-  return pointer == columns.end() ? request.known_text_columns
-                                  : std::string(trim(pointer->substr(annotation::text_from.size())));
+  if (pointer == columns.end() || !given.empty())
+    return find_part(columns, given, request.known_text_columns, usual_texts, rare_texts);
+  const Found named = find_given(columns, std::string(trim(pointer->substr(annotation::text_from.size()))), true);
+  if (named.columns.empty()) return {{static_cast<size_t>(pointer - columns.begin())}, Naming::own, true};
+  return {named.columns, Naming::own, named.in_doubt};
 }
 
 }  // namespace
@@ -123,8 +128,7 @@ Parts find_parts(const Names& columns, const ReadRequest& request) {
       std::erase_if(others, [&](const std::string& name) { return is_same_name(name, columns[label.columns[0]]); });
     return {label, find_column(columns, given.text("text_column"), others), {}};
   }
-  return {find_label(columns, request),
-          find_part(columns, given.text("text_column"), known_text_columns(columns, request), usual_texts, rare_texts),
+  return {find_label(columns, request), find_text(columns, request),
           find_given(columns, given.text("id_column"), false)};
 }
 

@@ -29,6 +29,7 @@ class Splitter {
         is_answers_(std::ranges::count(layout_.columns, "guess_1") +
                         std::ranges::count(layout_.columns, annotation::label) >
                     0),
+        has_corrections_(layout_.label_column_name() == annotation::label),
         coarse_column_(std::ranges::find(layout_.columns, annotation::coarse) - layout_.columns.begin()),
         label_separator_(character_named(request.layout.text("label_separator"))) {}
 
@@ -151,6 +152,18 @@ class Splitter {
     return false;
   }
 
+  /// The table may have been through a program that takes codes for numbers, column by column.
+  std::string_view corrected_label(std::string_view label, std::string_view coarse) {
+    const auto number = parse_number<double>(label);
+    if (!label.empty() && (label == coarse || (number && number == parse_number<double>(coarse)))) {
+      block_.counts.notice(line_, "a coarse answer is no label; to make it one, empty its cell in dyad_coarse");
+      return {};
+    }
+    const std::optional<std::string> spelling = spelling_of_number(label, request_.known_labels);
+    if (spelling) block_.counts.notice(line_, "a code had become a number, and got back the spelling that Dyad knows");
+    return spelling ? kept(*spelling) : label;
+  }
+
   void add_cells(Cells cells) {
     while (cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.size() > layout_.columns.size()) {
@@ -165,11 +178,7 @@ class Splitter {
       return is_answers_ && request_.known_labels.find(text) == no_id ? without_formula_guard(text) : text;
     };
     const std::string_view labels = cell(layout_.label_column);
-    if (!labels.empty() && labels == cell(coarse_column_) && layout_.label_column_name() == annotation::label) {
-      block_.counts.notice(line_, "a coarse answer is no label; to make it one, empty its cell in dyad_coarse");
-    } else {
-      add_labels(labels);
-    }
+    add_labels(has_corrections_ ? corrected_label(labels, cell(coarse_column_)) : labels);
     std::string_view body;
     for (const size_t column : layout_.text_columns)
       body = body.empty() ? cell(column) : kept(fmt::format("{}\n{}", body, cell(column)));
@@ -223,6 +232,7 @@ class Splitter {
   bool predicting_;
   /// The table is one that `predict` wrote.
   bool is_answers_;
+  bool has_corrections_;
   /// Past the last if there is none.
   size_t coarse_column_;
   std::string label_separator_;

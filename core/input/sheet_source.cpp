@@ -62,6 +62,10 @@ SheetSource::SheetSource(const ReadRequest& request, ByteSource& bytes)
   }
   layout_.sheet = sheet_.name;
   std::ranges::copy(read.warnings, std::back_inserter(layout_.warnings));
+  for (const std::string idle : {"delimiter", "encoding"}) {
+    if (!request.layout.text(idle).empty())
+      layout_.warnings.push_back(fmt::format("--{} does nothing, as this is a workbook", idle));
+  }
   next_ = layout_.header_lines;
 }
 

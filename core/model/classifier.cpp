@@ -190,9 +190,12 @@ Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { re
 
 ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose) const {
   const std::string why = method->needs_counts ? "the model was trained on term counts" : "";
-  return {
+  ReadRequest request{
       path,         layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text,
       schema.labels};
+  // A row may have any code of the taxonomy, and not only one that is an answer.
+  if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
+  return request;
 }
 
 void Classifier::read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,

@@ -66,6 +66,10 @@ class CellReader {
       read.warnings.push_back(fmt::format("{} with no stored result read as empty; open and save the workbook first",
                                           count_of(uncalculated_, "formula")));
     }
+    // Some libraries store 0 for every result.
+    if (formulas_ > 0 && zero_results_ == formulas_)
+      read.warnings.emplace_back(
+          "every formula's stored result is 0; if that is wrong, recalculate and save the workbook first");
     if (errors_ > 0)
       read.warnings.push_back(fmt::format("{} with an error such as #N/A read as empty", count_of(errors_, "cell")));
     return read;
@@ -104,7 +108,11 @@ class CellReader {
     if (style < tables_.format_of_style.size()) cell.format = tables_.format_of_style[style];
     const std::string_view type = element.attribute("t");
     if (!value_.empty()) set_value(cell, type);
-    if (std::exchange(has_formula_, false) && value_.empty() && type != "str") ++uncalculated_;
+    if (std::exchange(has_formula_, false)) {
+      ++formulas_;
+      uncalculated_ += value_.empty() && type != "str" ? 1 : 0;
+      zero_results_ += value_ == "0" ? 1 : 0;
+    }
     value_.clear();
     if (cell.text.empty()) return;
     allowance_.take_bytes(cell.text.size());
@@ -143,7 +151,7 @@ class CellReader {
       if (cells.empty() || (place != cells.end() && place->column == first.column)) continue;
       if (place == cells.end()) allowance_.take_cells(first.column - cells.back().column - 1);
       allowance_.take_bytes(merged->text.size());
-      cells.insert(place, *merged);
+      cells.insert(place, *merged)->is_echo = true;
     }
   }
 
@@ -157,6 +165,8 @@ class CellReader {
   bool has_formula_ = false;
   uint32_t next_column_ = 0;
   uint64_t line_ = 0;
+  uint64_t formulas_ = 0;
+  uint64_t zero_results_ = 0;
   uint64_t uncalculated_ = 0;
   uint64_t errors_ = 0;
 };

@@ -93,27 +93,29 @@ bool NumberFormat::Section::suits(double number) const {
   return comparison.empty() || comparison.find(sign) != std::string::npos;
 }
 
-std::string NumberFormat::Section::show_moment(double days) const {
+std::string NumberFormat::Section::show_moment(double days, bool keeps_all) const {
   using namespace std::chrono;
   const int64_t all_seconds = std::llround(days * seconds_a_day);
-  const int64_t of_clock = is_duration ? all_seconds : all_seconds % seconds_a_day;
+  const int64_t of_clock = is_duration || (keeps_all && !has_date) ? all_seconds : all_seconds % seconds_a_day;
   std::string time = fmt::format("{:02}:{:02}:{:02}", of_clock / 3600, of_clock / 60 % 60, of_clock % 60);
   if (!has_date) return time;
   // Spreadsheets count a 29 February 1900 as day 60.
   const int64_t day = all_seconds / seconds_a_day;
   const year_month_day date = sys_days(1899y / 12 / (day < 60 ? 31 : 30)) + std::chrono::days(day);
+  const bool shows_time = has_time || (keeps_all && of_clock > 0);
   return fmt::format("{:04}-{:02}-{:02}{}{}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-                     static_cast<unsigned>(date.day()), has_time ? " " : "", has_time ? time : "");
+                     static_cast<unsigned>(date.day()), shows_time ? " " : "", shows_time ? time : "");
 }
 
-std::string NumberFormat::Section::show_digits(double size) const {
+std::string NumberFormat::Section::show_digits(double size, bool keeps_all) const {
   const auto holds_digit = [](const Piece& piece) { return is_place(piece.place); };
   const auto point = std::ranges::find(pieces, '.', &Piece::place);
   const auto decimals = static_cast<int>(std::count_if(point, pieces.end(), holds_digit));
   // Through its 15 digits, so that 2.675 is rounded up.
-  const double scaled =
-      std::round(parse_number<double>(general(size * std::pow(10, power_of_ten + decimals))).value_or(0));
-  if (!(scaled < most_exact)) return general(size);
+  const double exact = parse_number<double>(general(size * std::pow(10, power_of_ten + decimals))).value_or(0);
+  const double scaled = std::round(exact);
+  const bool is_general_within = std::ranges::count(pieces, 'G', &Piece::place) > 0;
+  if (!(scaled < most_exact) || (keeps_all && scaled != exact && !is_general_within)) return "";
   std::string digits = fmt::format("{:0{}.0f}", scaled, decimals + 1);
   if (digits[0] == '0') digits.erase(0, 1);
   const auto first_place = std::min(std::ranges::find_if(pieces, holds_digit), point);
@@ -158,9 +160,13 @@ NumberFormat::NumberFormat(std::string_view code) : sections_(1) {
       sections_.back().take_piece(code);
     }
   }
+  // As where General is spelt in another language.
+  Section& first = sections_[0];
+  const bool has_place = std::ranges::any_of(first.pieces, [](const Piece& piece) { return piece.place != 0; });
+  if (sections_.size() == 1 && !has_place && !first.has_date && !first.has_time) first.is_general = true;
 }
 
-std::string NumberFormat::show(double number) const {
+std::string NumberFormat::spell(double number, bool keeps_all) const {
   // Without conditions, the sections are for numbers above zero, below zero, and zero.
   const size_t by_sign = number < 0 ? 1 : (number == 0 ? 2 : 0);
   auto section = sections_.begin() + static_cast<ptrdiff_t>(by_sign < sections_.size() ? by_sign : 0);
@@ -171,8 +177,8 @@ std::string NumberFormat::show(double number) const {
   }
   if (section == sections_.end() || section->is_general) return general(number);
   if (section->has_date || section->has_time)
-    return number >= 0 && number < end_of_calendar ? section->show_moment(number) : general(number);
-  const std::string shown = section->show_digits(std::abs(number));
+    return number >= 0 && number < end_of_calendar ? section->show_moment(number, keeps_all) : general(number);
+  const std::string shown = section->show_digits(std::abs(number), keeps_all);
   // A format may hide a number, which must not be lost.
   return shown.empty() ? general(number) : std::string(shows_sign ? "-" : "").append(shown);
 }

@@ -15,7 +15,9 @@ class NumberFormat {
 
   /// The number as the sheet shows it, but that dates and times follow ISO 8601, and that fractions, exponents and the
   /// format General show all the digits, however narrow the column.
-  std::string show(double number) const;
+  std::string show(double number) const { return spell(number, false); }
+  /// The same where that rounds nothing off, and otherwise all the digits, or a date with its time.
+  std::string show_unrounded(double number) const { return spell(number, true); }
 
   bool is_date() const { return sections_[0].has_date; }
 
@@ -43,9 +45,12 @@ class NumberFormat {
     /// Removes a piece or a mark from the start of `code`.
     void take_piece(std::string_view& code);
     bool suits(double number) const;
-    std::string show_moment(double days) const;
-    std::string show_digits(double size) const;
+    std::string show_moment(double days, bool keeps_all) const;
+    /// Empty if it would show nothing, or not all that must be kept.
+    std::string show_digits(double size, bool keeps_all) const;
   };
+
+  std::string spell(double number, bool keeps_all) const;
 
   std::vector<Section> sections_;
 };

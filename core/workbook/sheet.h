@@ -24,6 +24,8 @@ struct SheetCell {
   double number = 0;
   /// A place in Sheet::formats.
   uint32_t format = 0;
+  /// It repeats a cell above, which is merged over both rows.
+  bool is_echo = false;
 };
 
 struct SheetRow {

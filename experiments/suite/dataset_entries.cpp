@@ -22,6 +22,7 @@ void parse_taxonomy(const TomlNode& node, const std::filesystem::path& folder, D
   if (dataset.is_catalogued) {
     taxonomy->check([&] { dataset.use_own_taxonomy(with_coded_rows); });
   } else {
+    if (taxonomy->kind == TomlNode::Kind::flag) taxonomy->fail("a set with files of its own names its taxonomy's file");
     dataset.files["taxonomy"] = {(folder / taxonomy->text()).lexically_normal()};
     if (!with_coded_rows || !dataset.files.contains("train")) dataset.training_part.clear();
   }
@@ -62,6 +63,7 @@ std::vector<DatasetSpec> parse_datasets(const TomlNode& node, const std::filesys
   const DatasetSpec whole = parse_dataset(node, folder);
   std::vector<DatasetSpec> points;
   const auto add = [&](const TomlNode& place, const Thinning& thinning) {
+    if (whole.training_part.empty()) place.fail("a learning curve needs coded rows");
     for (const DatasetSpec& other : points) {
       if (other.thinning && other.thinning->describe() == thinning.describe())
         place.fail(fmt::format("'{}' has a value twice", thinning.key()));

@@ -101,6 +101,9 @@ const LabelledRows& Workbench::part(const std::string& name) {
   LabelledRows read = read_part(dataset_, name, observer_, taxonomy().codes());
   if (dataset_.taxonomy && read.content != Content::text)
     fail("a taxonomy is matched with text, and the {} file is LIBSVM", name);
+  if (!is_training && !dataset_.training_part.empty() &&
+      dataset_.files.at(name).path == dataset_.files.at(dataset_.training_part).path)
+    observer_.warn(fmt::format("{}: the {} rows are the training rows", dataset_.name, name));
   if (dataset_.taxonomy && is_training) {
     // For its warnings, and its error if no row is left.
     as_coded(list_of(read.rows)).within(taxonomy(), observer_);

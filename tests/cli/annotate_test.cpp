@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <map>
 
 #include "core/base/strings.h"
+#include "core/workbook/workbook.h"
 #include "tests/support/files.h"
 #include "tests/support/workbooks.h"
 
@@ -102,6 +104,40 @@ TEST_F(Spreadsheets, TextStaysText) {
   EXPECT_HAS(annotated("text,sum\n=sorbet,-5\n"), "\n'=sorbet,-5,02,'=Sorbet,P");
   folder.output_of("dyad update model out.csv -o model");
   EXPECT_LACKS(folder.output_of("echo sorbet | dyad explain model"), "'=sorbet");
+  folder.output_of("dyad predict model out.csv --annotate again.xlsx");
+  EXPECT_EQ(read_workbook(folder.read("again.xlsx"), "").sheet.rows[1].cells[0].text, "=sorbet");
+}
+
+TEST_F(Spreadsheets, AmountsStayAsTheyAre) {
+  EXPECT_HAS(annotated("text;a;b;c;d\ngreen;-1.234,50 €;-5%;-;-1-2\n"), "\ngreen;-1.234,50 €;-5%;-;'-1-2;");
+  const std::string rows = replace_all(sheet_data({{"text", "sum"}, {"green", "?"}, {"black"}}),
+                                       R"(<c t="inlineStr"><is><t>?</t></is></c>)", "<c s='1'><v>1234.56</v></c>");
+  const std::string table = annotated(zip_of(workbook_parts({rows + "<mergeCell ref='B2:B3'/>"}, {"#,##0"})));
+  EXPECT_HAS(table, "\ngreen,1234.56,011");
+  EXPECT_HAS(table, "\nblack,,012");
+}
+
+TEST_F(Spreadsheets, UpdateFindsTheTextThatWasAnsweredOrStops) {
+  for (const auto& [header, columns, found] :
+       std::vector<std::array<std::string, 3>>{{"title,\"a, b\"", "1,2", "title,a, b"},
+                                               {",text", "1", ""},
+                                               {"text,text", "2", "text"},
+                                               {"2024,1", "2", "1"}}) {
+    annotated(header + "\ngreen,tea\n", "--header --text-column " + columns);
+    EXPECT_HAS(folder.run("dyad update model out.csv -o new").err, fmt::format("text in '{}'\n", found));
+  }
+  folder.write("out.csv", "text,dyad_label,dyad_text_from: Item\ngreen,011,\n");
+  EXPECT_HAS(folder.run("dyad update model out.csv -o new").err, "cannot tell which column holds the text");
+}
+
+TEST_F(Spreadsheets, ACodeThatBecameANumberGetsItsSpellingBack) {
+  folder.write("codes.csv", "code,name,parent\n0110,Tea,\n1.10,Cocoa,\n7512,Milk,\n11,Ice,\n011,Sorbet,11\n");
+  folder.write("out.csv", "text,dyad_label\nmatcha,110.0\ncriollo,1.1\ncream,7512.0\ncubes,11\n");
+  folder.output_of("dyad train --taxonomy codes.csv -o model");
+  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err,
+             "line 2 (and 2 more lines): a code had become a number");
+  EXPECT_EQ(folder.output_of("printf 'matcha\\ncriollo\\ncream\\ncubes\\n' | dyad predict model | cut -f 1"),
+            "0110\n1.10\n7512\n11\n");
 }
 
 TEST_F(Spreadsheets, TheCorrectedTableGoesStraightIntoUpdate) {
@@ -120,8 +156,9 @@ TEST_F(Spreadsheets, TheCorrectedTableGoesStraightIntoUpdate) {
 }
 
 TEST_F(Spreadsheets, ACoarseAnswerIsLearnedOnlyOnceAPersonHasChangedIt) {
-  folder.write("out.csv", "text,dyad_label,dyad_coarse\nleaves,01,01\nmatcha,011,01\n");
-  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err, "line 2: a coarse answer is no label");
+  folder.write("out.csv", "text,dyad_label,dyad_coarse\nleaves,01,01\nleaves,01,1.0\nmatcha,011,01\n");
+  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err,
+             "line 2 (and 1 more line): a coarse answer is no label");
   EXPECT_EQ(label_of("matcha"), "011");
   EXPECT_NE(label_of("leaves"), "01");
 }

@@ -60,6 +60,7 @@ TEST(NumberFormats, LoseNothingWhereASheetWouldShortenOrHideANumber) {
                                             {"0.00E+00", 123456, "123456"},
                                             {"# ?/?", 1.25, "1.25"},
                                             {";;;", 5, "5"},
+                                            {"G/標準", 110, "110"},
                                             {"0.00", 1e300, "1e+300"},
                                             {"0.00%", 1e308, "1e+308"},
                                             {"d-mmm", 45351, "2024-02-29"},
@@ -68,6 +69,18 @@ TEST(NumberFormats, LoseNothingWhereASheetWouldShortenOrHideANumber) {
                                             {"h:mm AM/PM", 0.75, "18:00:00"},
                                             {"yyyy", -1, "-1"}})
     EXPECT_EQ(NumberFormat(each.code).show(each.number), each.shown) << each.code;
+}
+
+TEST(NumberFormats, CanBeKeptFromRounding) {
+  for (const Case& each : std::vector<Case>{{"0000", 110, "0110"},
+                                            {"0%", 0.07, "7%"},
+                                            {"0%", 0.125, "0.125"},
+                                            {"#,##0;(#,##0)", -1234.56, "-1234.56"},
+                                            {R"(General" kg")", 1.5, "1.5 kg"},
+                                            {"d/m/y", 45351, "2024-02-29"},
+                                            {"d/m/y", 45351.75, "2024-02-29 18:00:00"},
+                                            {"h:mm", 1.5, "36:00:00"}})
+    EXPECT_EQ(NumberFormat(each.code).show_unrounded(each.number), each.shown) << each.code;
 }
 
 TEST(DISABLED_SlowNumberFormats, LibreOfficeShowsTheSame) {

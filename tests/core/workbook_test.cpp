@@ -58,6 +58,10 @@ TEST(Workbooks, WarnOfFormulasWithoutResults) {
   const ReadSheet read = read_workbook(zip_of_rows("<row><c><f>1+1</f><v/></c><c t='e'><v>#N/A</v></c></row>"), "");
   EXPECT_HAS(join(read.warnings, "\n"), "1 formula with no stored result");
   EXPECT_HAS(join(read.warnings, "\n"), "1 cell with an error");
+  const std::string zero = "<c><f>1+1</f><v>0</v></c>";
+  EXPECT_HAS(read_workbook(zip_of_rows("<row>" + zero + "</row>"), "").warnings.at(0),
+             "every formula's stored result is 0");
+  EXPECT_TRUE(read_workbook(zip_of_rows("<row>" + zero + "<c><f>1</f><v>1</v></c></row>"), "").warnings.empty());
 }
 
 TEST(Workbooks, GiveTheFirstVisibleSheetWithCellsOrThatAskedFor) {

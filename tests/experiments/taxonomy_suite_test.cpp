@@ -49,7 +49,7 @@ TEST_F(TaxonomySuites, TrialsRunAgainWhenItOrItsUseChanges) {
 
 TEST_F(TaxonomySuites, AnEntryOfTheCatalogueBringsItsOwn) {
   folder.write("catalogue.toml",
-               "[[dataset]]\nname = 'toy'\nsource = ''\ncredit = ''\nlicence = ''\nfolder = '.'\n"
+               "[[dataset]]\nname = 'toy'\nsource = '-'\ncredit = '-'\nlicence = '-'\nfolder = '.'\n"
                "train = { file = 'names.tsv' }\ntest = { file = 'test.tsv' }\n"
                "coded = { file = 'train.tsv' }\ntaxonomy = { file = 'codes.csv' }\n");
   folder.write("names.tsv", "12\tmatcha\n");
@@ -65,6 +65,12 @@ TEST_F(TaxonomySuites, MistakesAreNamed) {
   EXPECT_HAS(run().err, "line 6: 'coded' needs a taxonomy");
   write_suite("", "taxonomy = 'codes.csv'\ntaxonomy_options = { anylevel = true }\n" + methods);
   EXPECT_HAS(run().err, "did you mean 'any_level'");
+  write_suite("", "taxonomy = 'codes.csv'\ncoded = false\nrows_per_class = [1]\n" + methods);
+  EXPECT_HAS(run().err, "a learning curve needs coded rows");
+  write_suite("", "taxonomy = true\n" + methods);
+  EXPECT_HAS(run().err, "names its taxonomy's file");
+  folder.write("suite.toml", "[[dataset]]\nname = 'toy'\ntrain = 'test.tsv'\ntest = 'test.tsv'\n" + methods);
+  EXPECT_HAS(run().err, "toy: the test rows are the training rows");
   folder.write("suite.toml", "[[dataset]]\nname = 'banking77'\ntaxonomy = true\n" + methods);
   EXPECT_HAS(run().err, "line 3: the catalogue has no taxonomy for banking77");
 }
