@@ -85,8 +85,9 @@ std::string_view XmlElement::attribute(std::string_view wanted) const {
 
 void for_each_element(std::string xml, const std::function<void(const XmlElement&)>& visit) {
   check_characters(xml);
-  // liborcus reads on past the end of a part that was cut short. This tail is an error wherever it is met.
-  xml += " <<<<<<<<<<<<<<<<";
+  // liborcus reads on past the end of a part that was cut short. This tail ends any entity or quoted value, and is
+  // then an error wherever it is met.
+  xml += R"( ;"' <<<<<<<<<<<<<<<<)";
   Handler handler(visit);
   try {
     parse<orcus::sax_parser<Handler>>(xml, handler);

@@ -99,7 +99,8 @@ TEST(Workbooks, AreRefusedWhereDamaged) {
     EXPECT_ERROR(read_workbook(zip_of_rows(rows), ""), "the workbook is damaged") << rows;
   EXPECT_ERROR(read_workbook(zip_of({{"content.xml", "<a/>"}}), ""), "a zip archive but no xlsx workbook");
 
-  const ZipParts whole = workbook_parts({sheet_data({{"a & b", "c"}}) + "<!-- d --><e><![CDATA[f]]></e>"});
+  const ZipParts whole =
+      workbook_parts({sheet_data({{"a & b", "c"}}) + "<!-- d --><e a='&lt;b' c=\"&lt;d\"><![CDATA[f]]></e>"});
   for (size_t length = 0; length < whole.at("xl/sheets/1.xml").size(); ++length) {
     ZipParts parts = whole;
     parts["xl/sheets/1.xml"].resize(length);
