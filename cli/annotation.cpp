@@ -164,9 +164,8 @@ void annotate(const Classifier& classifier, const AnswerOptions& options, const 
               const Options& layout, const std::string& output) {
   TableOutput file(output);
   const Answerer answerer(classifier, options, console());
-  ReadRequest request = classifier.request_for(data, layout, Purpose::predict);
+  ReadRequest request = classifier.request_for(data, layout, Purpose::predict, options.top_k);
   request.keeps_table = true;
-  request.block_rows = classifier.rows_to_a_block(options.top_k);
   RecordSource source(std::move(request));
   const Format format = source.layout().format;
   if (format != Format::table && format != Format::tsv && format != Format::lines) {

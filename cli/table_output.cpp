@@ -19,9 +19,11 @@ std::string ending_of(const std::string& path) {
 }
 
 /// Such as -1.234,50 € or a lone dash, which no spreadsheet runs, and which an apostrophe would spoil for sums.
-bool is_signed_amount(std::string text) {
-  for (const char* sign : {"€", "£", "¥", "\u00A0", "\u202F"}) text = replace_all(text, sign, "");
-  return text.find_first_of("+-") == 0 && text.find_first_not_of("0123456789.,' %$", 1) == std::string::npos;
+bool is_signed_amount(std::string_view text) {
+  if (!text.starts_with('+') && !text.starts_with('-')) return false;
+  std::string amount(text.substr(1));
+  for (const char* sign : {"€", "£", "¥", "\u00A0", "\u202F"}) amount = replace_all(amount, sign, "");
+  return amount.find_first_not_of("0123456789.,' %$") == std::string::npos;
 }
 
 void spell_cells(Sheet& sheet) {
@@ -56,13 +58,13 @@ std::string text_of(Sheet sheet, char delimiter) {
       text.append(cell.column - column, delimiter);
       column = cell.column;
       const bool is_quoted = needs_quotes(cell, delimiter) || (quotes_any && cell.text.find('"') != std::string::npos);
-      text += is_quoted ? fmt::format("\"{}\"", replace_all(cell.text, "\"", "\"\"")) : cell.text;
+      text += is_quoted ? in_quotes(cell.text) : cell.text;
     }
     text += sheet.has_returns ? "\r\n" : "\n";
   }
   // Excel takes a file without the mark to be in a local encoding.
   const bool needs_mark = !sheet.is_unmarked_utf8 && (sheet.name.empty() || !is_ascii(text));
-  return text.insert(0, needs_mark ? "\xEF\xBB\xBF" : "");
+  return text.insert(0, needs_mark ? byte_order_mark : "");
 }
 
 }  // namespace

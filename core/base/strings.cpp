@@ -101,6 +101,13 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}{}'", printable(shown), length < text.size() ? "..." : "");
 }
 
+std::string list_excerpts(const std::vector<std::string>& names, std::string_view noun) {
+  constexpr size_t most_shown = 40;
+  std::vector<std::string> shown(std::min(names.size(), most_shown));
+  std::transform(names.begin(), names.begin() + std::ssize(shown), shown.begin(), excerpt);
+  return join(shown, ", ") + and_more(names.size() - shown.size(), noun);
+}
+
 std::string count_of(uint64_t count, std::string_view noun, std::string_view plural) {
   std::string digits = std::to_string(count);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
@@ -161,10 +168,13 @@ std::string_view without_formula_guard(std::string_view text) {
   return text.substr(text.starts_with('\'') && text.find_first_of(formula_starts) == 1 ? 1 : 0);
 }
 
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", replace_all(text, "\"", "\"\"")); }
+
 std::string quote_cell(std::string_view text) {
   std::string cell = with_formula_guard(text);
-  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
-  return '"' + replace_all(cell, "\"", "\"\"") + '"';
+  return cell.find_first_of(",;\"\t\r\n") == std::string::npos ? cell : in_quotes(cell);
 }
+
+bool is_exactly_whole(double number) { return number == std::floor(number) && std::abs(number) < 0x1p53; }
 
 }  // namespace dyad

@@ -36,6 +36,9 @@ std::string printable(std::string_view text);
 /// In quotes, shortened and free of control characters, for a message.
 std::string excerpt(std::string_view text);
 
+/// The first few names as excerpts, and how many more of `noun` there are.
+std::string list_excerpts(const std::vector<std::string>& names, std::string_view noun);
+
 /// "1 row", "12,582 rows"; `plural` is needed only where it is not `noun` + "s".
 std::string count_of(uint64_t count, std::string_view noun, std::string_view plural = {});
 
@@ -52,6 +55,9 @@ std::string tsv_cell(std::string_view text);
 std::string with_formula_guard(std::string_view text);
 std::string_view without_formula_guard(std::string_view text);
 
+/// Between double quotes, with its own doubled.
+std::string in_quotes(std::string_view text);
+
 /// The cell as CSV wants it: guarded, and in quotes if it needs them.
 std::string quote_cell(std::string_view text);
 
@@ -66,6 +72,9 @@ const std::string& nearest_name(std::string_view name, const std::vector<std::st
 
 /// "unknown <kind> '<name>'; did you mean ...", with all the known names.
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known);
+
+/// Whether the number is whole, and small enough for a double to hold its neighbours too.
+bool is_exactly_whole(double number);
 
 /// The number that the whole of `text` spells, if it does.
 template <class Number>

@@ -5,6 +5,8 @@
 
 namespace dyad {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Unicode's normalisation forms NFC, NFD, NFKD and NFKC_Casefold.
 enum class UnicodeForm { composed, decomposed, plainly_decomposed, folded };
 

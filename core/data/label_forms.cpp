@@ -1,7 +1,5 @@
 #include "core/data/label_forms.h"
 
-#include <cmath>
-
 #include "core/base/strings.h"
 #include "core/base/unicode.h"
 #include "core/data/dataset.h"
@@ -9,10 +7,8 @@
 namespace dyad {
 
 std::string without_zero_fraction(std::string_view label) {
-  constexpr double most_exact = 0x1p53;
   const auto number = label.find('.') == std::string_view::npos ? std::nullopt : parse_number<double>(label);
-  const bool is_whole = number && *number == std::floor(*number) && std::abs(*number) < most_exact;
-  return is_whole ? std::to_string(static_cast<int64_t>(*number)) : std::string(label);
+  return number && is_exactly_whole(*number) ? std::to_string(static_cast<int64_t>(*number)) : std::string(label);
 }
 
 std::optional<std::string> spelling_of_number(std::string_view label, const StringTable& known) {

@@ -71,17 +71,15 @@ Found find_part(const Names& columns, const std::string& given, const std::strin
   return given.empty() ? found : Found{asked.columns, found.naming, asked.in_doubt};
 }
 
-Found find_own_label(const Names& columns, const ReadRequest& request) {
-  const std::string known = request.known_label_column == annotation::label ? "" : request.known_label_column;
-  return find_part(columns, request.layout.text("label_column"), known, usual_labels, rare_labels);
-}
-
 /// People correct an annotated table in its column of answers. But a test must not take those for the truth.
 Found find_label(const Names& columns, const ReadRequest& request) {
-  Found own = find_own_label(columns, request);
+  const std::string& given = request.layout.text("label_column");
+  const std::string known = request.known_label_column == annotation::label ? "" : request.known_label_column;
+  Found own = find_part(columns, given, known, usual_labels, rare_labels);
   Found answers = find_given(columns, annotation::label, false);
-  if (answers.columns.empty() || !request.layout.text("label_column").empty()) return own;
-  answers.in_doubt = answers.in_doubt || (request.purpose == Purpose::test && own.naming != Naming::none);
+  if (answers.columns.empty() || !given.empty()) return own;
+  if (own.naming != Naming::none) answers.passed_over = own.columns[0];
+  answers.in_doubt = answers.in_doubt || (request.purpose == Purpose::test && answers.passed_over);
   return answers;
 }
 
@@ -132,13 +130,7 @@ Parts find_parts(const Names& columns, const ReadRequest& request) {
           find_given(columns, given.text("id_column"), false)};
 }
 
-std::string list_columns(const Names& columns) {
-  constexpr size_t most_shown = 40;
-  Names shown;
-  for (size_t index = 0; index < std::min(columns.size(), most_shown); ++index)
-    shown.push_back(excerpt(columns[index]));
-  return "The columns are " + join(shown, ", ");
-}
+std::string list_columns(const Names& columns) { return "The columns are " + list_excerpts(columns, "column"); }
 
 Layout with_parts(Layout layout, size_t line, const std::string& file, const ReadRequest& request) {
   const Parts parts = find_parts(layout.columns, request);
@@ -157,12 +149,10 @@ Layout with_parts(Layout layout, size_t line, const std::string& file, const Rea
   if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
     problems.emplace_back("--label-column and --text-column must differ");
   if (!problems.empty()) fail_at(file, line, "{}. {}", join(problems, "; "), list_columns(layout.columns));
-  if (const Found own = find_own_label(layout.columns, request); layout.label_column && request.label_names.empty() &&
-                                                                 own.naming != Naming::none &&
-                                                                 own.columns[0] != layout.label_column) {
+  if (layout.label_column && parts.label.passed_over) {
     layout.warnings.push_back(fmt::format("the labels are those in {}, and not in {}; see --label-column",
                                           excerpt(layout.label_column_name()),
-                                          excerpt(layout.columns[own.columns[0]])));
+                                          excerpt(layout.columns[*parts.label.passed_over])));
   }
   return layout;
 }

@@ -26,6 +26,8 @@ struct Found {
   std::vector<size_t> columns = {};
   Naming naming = Naming::none;
   bool in_doubt = false;
+  /// The table's own labels, where corrected answers take their place.
+  std::optional<size_t> passed_over = {};
 };
 
 struct Parts {

@@ -48,7 +48,6 @@ bool Decoder::append_piece(std::string_view bytes, bool is_last, std::string& te
 }
 
 void Decoder::append_lines(std::string_view lines, std::string& text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (!lines.empty()) {
     // Files that were joined with cat keep their marks.
     for (; lines.starts_with(byte_order_mark); has_mark_ = true) lines.remove_prefix(byte_order_mark.size());

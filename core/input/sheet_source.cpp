@@ -35,7 +35,7 @@ std::string head_of(const Sheet& sheet) {
        ++row) {
     std::vector<std::string> cells;
     for (const std::string_view text : texts_of(sheet.rows[row])) {
-      cells.push_back(fmt::format("\"{}\"", replace_all(text, "\"", "\"\"")));
+      cells.push_back(in_quotes(text));
       std::ranges::replace_if(
           cells.back(), [](unsigned char byte) { return byte < ' '; }, ' ');
     }

@@ -188,11 +188,14 @@ std::optional<std::span<const Confidence>> Classifier::confidence() const {
 
 Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { return predict_batch({rows}, top_k); }
 
-ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose) const {
+ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose,
+                                    size_t top_k) const {
+  constexpr size_t block_answers = size_t{1} << 18;
   const std::string why = method->needs_counts ? "the model was trained on term counts" : "";
   ReadRequest request{
       path,         layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text,
       schema.labels};
+  request.block_rows = 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
   // A row may have any code of the taxonomy, and not only one that is an answer.
   if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
   return request;
@@ -201,15 +204,8 @@ ReadRequest Classifier::request_for(const std::string& path, const Options& layo
 void Classifier::read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
                               const std::function<InOrder(const RecordBlock&, const Batch&)>& work,
                               size_t top_k) const {
-  ReadRequest request = request_for(path, layout, purpose);
-  request.block_rows = rows_to_a_block(top_k);
-  RecordSource source(std::move(request));
+  RecordSource source(request_for(path, layout, purpose, top_k));
   read_batches(source, observer, work);
-}
-
-size_t Classifier::rows_to_a_block(size_t top_k) const {
-  constexpr size_t block_answers = size_t{1} << 18;
-  return 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
 }
 
 void Classifier::read_batches(RecordSource& source, const Observer& observer,

@@ -74,20 +74,19 @@ struct Classifier {
   /// Absent unless the scores are probabilities.
   std::optional<std::span<const Confidence>> confidence() const;
 
-  /// Reads a file in the model's own terms; see read_blocks for `work`. Blocks shrink with the answers that it asks
-  /// for each row.
+  /// Reads a file in the model's own terms; see read_blocks for `work`.
   void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
                     const std::function<InOrder(const RecordBlock&, const Batch&)>& work, size_t top_k = 1) const;
   void read_batches(RecordSource& source, const Observer& observer,
                     const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const;
-  size_t rows_to_a_block(size_t top_k) const;
   void read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
             const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const;
 
   /// Rows in memory, in the model's own terms and checked as those of a file are.
   Batch batch_of(const MemoryRows& rows, const Observer& observer = {}) const;
 
-  ReadRequest request_for(const std::string& path, const Options& layout, Purpose purpose) const;
+  /// Its blocks shrink with the answers that are wanted for each row.
+  ReadRequest request_for(const std::string& path, const Options& layout, Purpose purpose, size_t top_k = 1) const;
   uint32_t class_count() const { return static_cast<uint32_t>(schema.labels.size()); }
   /// How many classes the method looks at closely for each row.
   size_t candidate_count() const;

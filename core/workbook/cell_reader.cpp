@@ -32,7 +32,7 @@ struct Address {
       column = 26 * column + (name[letters] - 'A' + 1);
     line = parse_number<uint64_t>(name.substr(letters)).value_or(0);
     if (column == 0 || column > most_sheet_columns || line == 0 || line > most_sheet_rows)
-      fail("the workbook is damaged: a sheet has no cell {}", excerpt(name));
+      fail_as_damaged(fmt::format("a sheet has no cell {}", excerpt(name)));
     --column;
   }
 };
@@ -79,7 +79,7 @@ class CellReader {
   void set_value(SheetCell& cell, std::string_view type) {
     if (type == "s") {
       const size_t place = parse_number<size_t>(trim(value_)).value_or(SIZE_MAX);
-      if (place >= tables_.strings.size()) fail("the workbook is damaged: it has no string {}", excerpt(value_));
+      if (place >= tables_.strings.size()) fail_as_damaged(fmt::format("it has no string {}", excerpt(value_)));
       cell.text = tables_.strings[place];
     } else if (type == "b") {
       cell.kind = CellKind::truth;
@@ -102,7 +102,7 @@ class CellReader {
     const std::string_view name = element.attribute("r");
     SheetCell cell{name.empty() ? next_column_ : Address(name).column, ""};
     if (cell.column < next_column_ || cell.column >= most_sheet_columns)
-      fail("the workbook is damaged: the cell {} is out of place", excerpt(name));
+      fail_as_damaged(fmt::format("the cell {} is out of place", excerpt(name)));
     next_column_ = cell.column + 1;
     const size_t style = parse_number<size_t>(element.attribute("s")).value_or(0);
     if (style < tables_.format_of_style.size()) cell.format = tables_.format_of_style[style];
@@ -122,7 +122,7 @@ class CellReader {
   void end_row(std::string_view number) {
     const uint64_t line = number.empty() ? line_ + 1 : parse_number<uint64_t>(number).value_or(0);
     if (line <= line_ || line > most_sheet_rows)
-      fail("the workbook is damaged: the row {} is out of place", excerpt(number));
+      fail_as_damaged(fmt::format("the row {} is out of place", excerpt(number)));
     line_ = line;
     next_column_ = 0;
     if (cells_.empty()) return;

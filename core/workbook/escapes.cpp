@@ -47,7 +47,11 @@ std::string with_workbook_escapes(std::string_view text) {
     // The next character's own escape could close what this one opens.
     const bool may_open_escape =
         byte == '_' && escaped_unit(std::string(text.substr(0, escape_length - 1)).append("_"));
-    escaped += is_control || may_open_escape ? fmt::format("_x{:04X}_", byte) : std::string(1, text[0]);
+    if (is_control || may_open_escape) {
+      escaped += fmt::format("_x{:04X}_", byte);
+    } else {
+      escaped += text[0];
+    }
   }
   return replace_all(replace_all(escaped, "\uFFFE", "_xFFFE_"), "\uFFFF", "_xFFFF_");
 }

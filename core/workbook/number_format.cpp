@@ -14,8 +14,6 @@ namespace {
 
 /// Excel's own limit.
 constexpr size_t longest_code = 255;
-/// Above this a double no longer holds every whole number.
-constexpr double most_exact = 0x1p53;
 constexpr int64_t seconds_a_day = 86'400;
 /// The day after 9999-12-31.
 constexpr double end_of_calendar = 2'958'466;
@@ -25,8 +23,7 @@ bool is_place(char c) { return c == '0' || c == '#' || c == '?'; }
 /// Spreadsheets keep 15 digits, so that 0.1 + 0.2 is 0.3.
 std::string general(double number) {
   if (number == 0) return "0";
-  const bool is_whole = number == std::floor(number) && std::abs(number) < most_exact;
-  return is_whole ? fmt::format("{:.0f}", number) : fmt::format("{:.15g}", number);
+  return is_exactly_whole(number) ? fmt::format("{:.0f}", number) : fmt::format("{:.15g}", number);
 }
 
 /// What a place shows where the number has no digit for it.
@@ -115,7 +112,7 @@ std::string NumberFormat::Section::show_digits(double size, bool keeps_all) cons
   const double exact = parse_number<double>(general(size * std::pow(10, power_of_ten + decimals))).value_or(0);
   const double scaled = std::round(exact);
   const bool is_general_within = std::ranges::count(pieces, 'G', &Piece::place) > 0;
-  if (!(scaled < most_exact) || (keeps_all && scaled != exact && !is_general_within)) return "";
+  if (!is_exactly_whole(scaled) || (keeps_all && scaled != exact && !is_general_within)) return "";
   std::string digits = fmt::format("{:0{}.0f}", scaled, decimals + 1);
   if (digits[0] == '0') digits.erase(0, 1);
   const auto first_place = std::min(std::ranges::find_if(pieces, holds_digit), point);

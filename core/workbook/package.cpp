@@ -59,7 +59,7 @@ std::string_view Package::peek(const std::string& part) const {
 
 std::string Package::take(const std::string& part) {
   const auto taken = parts_.extract(part);
-  if (taken.empty()) fail("the workbook is damaged: it lacks its part {}", excerpt(part));
+  if (taken.empty()) fail_as_damaged(fmt::format("it lacks its part {}", excerpt(part)));
   return std::move(taken.mapped());
 }
 

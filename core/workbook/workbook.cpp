@@ -22,10 +22,9 @@ std::string part_of_kind(const std::vector<Relation>& relations, const std::stri
 }
 
 std::string list_names(const std::vector<Tab>& tabs) {
-  constexpr size_t most_shown = 20;
-  std::vector<std::string> names;
-  for (size_t place = 0; place < std::min(tabs.size(), most_shown); ++place) names.push_back(excerpt(tabs[place].name));
-  return join(names, ", ") + and_more(tabs.size() - names.size(), "sheet");
+  std::vector<std::string> names(tabs.size());
+  std::ranges::transform(tabs, names.begin(), &Tab::name);
+  return list_excerpts(names, "sheet");
 }
 
 const Tab& find_tab(const std::vector<Tab>& tabs, const std::string& wanted) {

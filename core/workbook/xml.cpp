@@ -15,8 +15,6 @@ namespace {
 constexpr size_t most_depth = 64;
 constexpr size_t most_attributes = 1000;
 
-[[noreturn]] void fail_as_damaged(std::string_view cause) { fail("the workbook is damaged: {}", cause); }
-
 /// liborcus aborts the program at a character that Unicode lacks.
 void check_characters(std::string_view xml) {
   if (!is_utf8(xml)) fail_as_damaged("its XML is not in UTF-8");
@@ -77,6 +75,8 @@ void parse(std::string_view xml, Handler& handler) {
 }
 
 }  // namespace
+
+void fail_as_damaged(std::string_view cause) { fail("the workbook is damaged: {}", cause); }
 
 std::string_view XmlElement::attribute(std::string_view wanted) const {
   const auto found = std::ranges::find(attributes, wanted, [](const auto& each) { return each.first; });

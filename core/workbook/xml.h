@@ -20,6 +20,8 @@ struct XmlElement {
   std::string_view attribute(std::string_view wanted) const;
 };
 
+[[noreturn]] void fail_as_damaged(std::string_view cause);
+
 /// Visits each element as it closes, so children come before their parent. Throws if the XML is malformed.
 void for_each_element(std::string xml, const std::function<void(const XmlElement&)>& visit);
 

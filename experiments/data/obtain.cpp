@@ -20,8 +20,7 @@ std::string sha256_of_folder(const std::filesystem::path& folder) {
   ReadCounts unused;
   for (size_t row = 0; row < source.size(); ++row) {
     std::vector<std::string> quoted;
-    for (const std::string& cell : source.cells_of(row, unused))
-      quoted.push_back(fmt::format("\"{}\"", replace_all(cell, "\"", "\"\"")));
+    for (const std::string& cell : source.cells_of(row, unused)) quoted.push_back(in_quotes(cell));
     hash.add(join(quoted, ",") + "\n");
   }
   return hash.finish();
