@@ -73,9 +73,16 @@ SparseRows transpose(const SparseRows& rows) {
 }
 
 SparseRows select_rows(const SparseRows& rows, std::span<const uint32_t> chosen) {
-  SparseBuilder<float> builder;
-  for (const uint32_t row : chosen) builder.add_row(rows[row]);
-  return std::move(builder).build(rows.columns);
+  std::vector<uint64_t> offsets(chosen.size() + 1);
+  for (size_t index = 0; index < chosen.size(); ++index)
+    offsets[index + 1] = offsets[index] + rows[chosen[index]].size();
+  ArrayBuilder<uint32_t> ids(offsets.back());
+  ArrayBuilder<float> values(offsets.back());
+  for (size_t index = 0; index < chosen.size(); ++index) {
+    std::ranges::copy(rows[chosen[index]].ids, ids.span().data() + offsets[index]);
+    std::ranges::copy(rows[chosen[index]].values, values.span().data() + offsets[index]);
+  }
+  return {std::move(offsets), std::move(ids).build(), std::move(values).build(), rows.columns};
 }
 
 double squared_length(Row row) {

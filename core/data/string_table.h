@@ -17,8 +17,12 @@ class StringTable {
 
   template <class Strings>
   static StringTable of(const Strings& strings) {
+    size_t bytes = 0;
+    for (const std::string_view text : strings) bytes += text.size();
     std::vector<uint64_t> ends;
     std::vector<char> characters;
+    ends.reserve(std::size(strings));
+    characters.reserve(bytes);
     for (const std::string_view text : strings) {
       characters.insert(characters.end(), text.begin(), text.end());
       ends.push_back(characters.size());

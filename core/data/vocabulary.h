@@ -31,6 +31,13 @@ class Vocabulary {
     return slots_[place];
   }
 
+  /// A search misses the cache twice. These ask for its slot, and some time later for the key that is in that slot.
+  void prefetch_slot(uint64_t key) const { __builtin_prefetch(&slots_[mix_bits(key) & (slots_.size() - 1)]); }
+  void prefetch_key(uint64_t key) const {
+    const uint32_t column = slots_[mix_bits(key) & (slots_.size() - 1)];
+    __builtin_prefetch(keys_.data() + (column == no_id ? 0 : column));
+  }
+
   uint32_t size() const { return static_cast<uint32_t>(keys_.size()); }
   const Array<uint64_t>& keys() const { return keys_; }
   bool is_text() const { return names_.size() > 0; }

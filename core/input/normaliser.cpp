@@ -26,9 +26,22 @@ std::string lowered(std::string_view text) {
   return from_utf8(text).toLower(icu::Locale::getRoot()).toUTF8String(lower);
 }
 
+/// Every form comes to this, and ICU would take several times as long.
+std::string normalised_ascii(std::string_view text) {
+  std::string kept;
+  kept.reserve(text.size());
+  for (const char letter : text) {
+    const bool is_space = letter == 0 || letter == ' ' || (letter >= '\t' && letter <= '\r');
+    if (!is_space) kept.push_back(letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter);
+    if (is_space && !kept.ends_with(' ')) kept.push_back(' ');
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string normalised(std::string_view text, Normalisation form) {
+  if (is_ascii(text)) return normalised_ascii(trim(text));
   const std::string lower =
       form == Normalisation::fold ? in_form(trim(text), UnicodeForm::folded) : lowered(trim(text));
   const icu::UnicodeString all =

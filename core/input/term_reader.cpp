@@ -69,9 +69,15 @@ SparseRows TermBlock::to_rows(const Vocabulary& vocabulary) const {
   SparseBuilder<float> builder;
   builder.ids.reserve(entries.size());
   builder.values.reserve(entries.size());
-  for (size_t index = 0; index < row_ends.size(); ++index) {
-    for (const TermEntry& entry : row(index)) {
-      if (const uint32_t column = vocabulary.find(entry.key); column != no_id) builder.add(column, entry.value);
+  // About as many searches as the processor can overlap.
+  constexpr size_t ahead = 12;
+  size_t at = 0;
+  for (const size_t end : row_ends) {
+    for (; at < end; ++at) {
+      vocabulary.prefetch_slot(entries[std::min(at + 2 * ahead, entries.size() - 1)].key);
+      vocabulary.prefetch_key(entries[std::min(at + ahead, entries.size() - 1)].key);
+      const uint32_t column = vocabulary.find(entries[at].key);
+      if (column != no_id) builder.add(column, entries[at].value);
     }
     builder.end_row();
   }

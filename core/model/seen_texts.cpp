@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <map>
 #include <tuple>
 
@@ -64,12 +65,14 @@ uint32_t hash_of_spelling(std::string_view text) {
 std::vector<Vote> added_up(std::vector<Vote> votes) {
   std::ranges::sort(votes, {}, [](const Vote& vote) { return std::tuple(vote.key(), vote.label, vote.weight); });
   std::vector<Vote> sums;
+  double sum = 0;
   for (const Vote& vote : votes) {
-    if (!sums.empty() && sums.back().key() == vote.key() && sums.back().label == vote.label) {
-      sums.back().weight += vote.weight;
-    } else {
+    if (sums.empty() || sums.back().key() != vote.key() || sums.back().label != vote.label) {
       sums.push_back(vote);
+      sum = 0;
     }
+    sum += vote.weight;
+    sums.back().weight = static_cast<float>(std::min<double>(sum, std::numeric_limits<float>::max()));
   }
   return sums;
 }
@@ -138,8 +141,9 @@ SeenTexts SeenTexts::count(const Batch& batch, std::span<const TextKey> keys) {
   std::vector<Vote> votes;
   votes.reserve(batch.labels.ids.size());
   for (size_t row = 0; row < batch.size(); ++row) {
+    const auto halves = std::bit_cast<decltype(Vote::halves)>(keys[row].terms);
     for (const uint32_t label : batch.labels[row])
-      votes.push_back({keys[row].terms, keys[row].spelling, label, batch.weights.empty() ? 1 : batch.weights[row]});
+      votes.push_back({halves, keys[row].spelling, label, batch.weights.empty() ? 1 : batch.weights[row]});
   }
   SeenTexts seen;
   seen.votes_ = added_up(std::move(votes));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -26,12 +28,14 @@ std::vector<TextKey> keys_of(const Batch& batch, const Vocabulary& vocabulary);
 
 /// How often a text was given a label.
 struct Vote {
-  uint64_t terms;
+  /// TextKey::terms in halves, whose alignment needs no padding.
+  std::array<uint32_t, 2> halves;
   uint32_t spelling;
   uint32_t label;
-  double weight;
+  float weight;
 
-  TextKey key() const { return {terms, spelling}; }
+  uint64_t terms() const { return std::bit_cast<uint64_t>(halves); }
+  TextKey key() const { return {terms(), spelling}; }
 };
 
 /// The labels that each training text was given, and how often. It holds hashes, not the texts. Immutable.

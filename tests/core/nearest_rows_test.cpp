@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "core/reduction/dyad/tuning.h"
 #include "experiments/json.h"
@@ -12,6 +13,9 @@
 
 namespace dyad::testing {
 namespace {
+
+/// The most by which the rounding of the stored weights changes a cosine in these short rows.
+constexpr double rounding = 0.004;
 
 double dot(Row first, Row second) {
   double sum = 0;
@@ -35,13 +39,25 @@ TEST(NearestRows, AreThoseOfAPlainSearch) {
     ShortlistMaker maker(parts);
     const std::span<const Neighbour> found = maker.find({data.rows[asked]}, 3).neighbours;
     EXPECT_EQ(found.size(), std::min(cosines.size(), tuning.rows.neighbours));
+    EXPECT_TRUE(found.empty() || found[0].cosine > 0.9999) << "the row itself";
     for (size_t place = 0; place < found.size(); ++place) {
-      EXPECT_NEAR(found[place].cosine, cosines.at(place), 1e-5);
-      EXPECT_NEAR(found[place].word_cosine, dot(weighted[asked], weighted[found[place].row]), 1e-5);
+      EXPECT_NEAR(found[place].cosine, cosines.at(place), 2 * rounding);
+      EXPECT_NEAR(found[place].word_cosine, dot(weighted[asked], weighted[found[place].row]), rounding);
       EXPECT_EQ(found[place].label, data.labels[found[place].row]);
     }
     return !::testing::Test::HasFailure();
   });
+}
+
+TEST(NearestRows, OfACommonWordAreThoseWhereItWeighsMost) {
+  std::string rows;
+  for (size_t row = 0; row < tuning.rows.most_reached + 100; ++row)
+    rows += fmt::format("c{0}\tclerk a{1}{2}\n", row % 7, row, row % 400 == 399 ? "" : fmt::format(" b{}", row));
+  const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
+  const std::vector<NearRow> found = classifier.model->nearest_rows(batch_for(classifier, "clerk\n")[0], 99);
+  ASSERT_EQ(found.size(), tuning.rows.neighbours);
+  EXPECT_EQ((std::set{found[0].text, found[1].text, found[2].text, found[3].text}),
+            (std::set<std::string_view>{"clerk a399", "clerk a799", "clerk a1199", "clerk a1599"}));
 }
 
 TEST(NearestRows, ProposeAClassWhoseCentroidIsFar) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/input/normaliser.h"
 #include "tests/support/corpora.h"
 
 namespace dyad::testing {
@@ -22,6 +23,16 @@ TEST(TermOptions, WithoutWordsGramsRunAcrossSpaces) {
 
 TEST(TermOptions, RunsAreTwoOrMoreLettersOrDigits) {
   EXPECT_EQ(terms_of("l'eau 3.14 a_b я да", {{"words", "runs"}}), "14:1 a_b:1 eau:1 да:1");
+}
+
+TEST(TermOptions, AsciiIsNormalisedAsIcuDoesIt) {
+  for (const Normalisation form : {Normalisation::fold, Normalisation::lower, Normalisation::ascii}) {
+    for (int code = 0; code < 128; ++code) {
+      const std::string text = std::string("A").append(2, static_cast<char>(code)).append(" b");
+      // The accent sends the text through ICU.
+      EXPECT_EQ(normalised(text, form) + normalised("é", form), normalised(text + "é", form)) << code;
+    }
+  }
 }
 
 TEST(TermOptions, EachNormalisationWorksWithEachKindOfWord) {

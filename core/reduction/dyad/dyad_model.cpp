@@ -45,7 +45,7 @@ std::vector<NearRow> DyadModel::nearest_rows(const Document& document, size_t mo
   if (store == nullptr) return rows;
   const auto ranker = rankers_.borrow(parts_);
   for (const Neighbour& near : ranker->neighbours_of(document)) {
-    if (rows.size() < most) rows.push_back({near.label, near.cosine, store->texts[near.row]});
+    if (rows.size() < most) rows.push_back({near.label, near.cosine, store->text_of(near.row)});
   }
   return rows;
 }

@@ -9,6 +9,7 @@ void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
   counts_.clear();
   in_left_out_.clear();
   query_.totals.clear();
+  for (const uint32_t term : document.terms.ids) __builtin_prefetch(&statistics.of_term[term]);
   uint32_t place = 0;
   for (size_t entry = 0; entry < document.terms.size(); ++entry) {
     const uint32_t term = document.terms.ids[entry];

@@ -39,6 +39,9 @@ struct Tuning {
     /// The search goes through a query's terms, rarest first, and stops short of reaching so many rows. The commoner
     /// terms cost the most and decide the least.
     size_t most_reached = 1500;
+    /// So a term of more rows is searched alone or not at all, and only its heaviest rows can be chosen. These leave
+    /// room for the rows that a lesson leaves out.
+    size_t rows_of_common_term = 32;
     /// So many of those rows are compared in full, and the first classes among them become candidates.
     size_t neighbours = 12;
     size_t most_proposals = 8;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/index/term_matcher.h"
 #include "core/reduction/dyad/evidence/rows/row_store.h"
 
 namespace dyad {
@@ -8,31 +7,32 @@ namespace dyad {
 /// Finds the training rows that are nearest to a query. One for each thread.
 class RowSearch {
  public:
-  explicit RowSearch(const RowStore& store) : store_(store), sums_(store.labels.size()), matcher_(store.rows.columns) {}
+  explicit RowSearch(const RowStore& store)
+      : store_(store), sums_(store.labels.size()), query_weights_(store.rows.columns()) {}
 
   /// Nearest first, and without the rows that the query leaves out. Valid until the next call.
   std::span<const Neighbour> find(const Query& query);
 
  private:
-  /// Sums over the words and over the n-grams.
+  /// Sums over all terms, the words and the n-grams.
   struct ByKind {
+    float all = 0;
     float words = 0;
     float grams = 0;
   };
 
   struct RareTerm {
-    Row postings;
+    RoundedRow postings;
     float weight;
   };
 
   void add(ByKind& sums, uint32_t term, float value) const;
-  ByKind squares_of(Row row) const;
   void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
-  Neighbour compare(const Query& query, uint32_t row);
+  Neighbour compare(uint32_t row);
 
   const RowStore& store_;
-  /// The query's entries, rarest first.
+  /// A heap of the query's entries, the rarest on top.
   std::vector<uint64_t> order_;
   std::vector<RareTerm> rare_terms_;
   /// Each row's product with the query's rare terms. All are 0 between searches.
@@ -40,7 +40,8 @@ class RowSearch {
   std::vector<uint32_t> reached_;
   std::vector<float> reached_sums_;
   TopSelector selector_;
-  TermMatcher matcher_;
+  /// For each term of the model. All are 0 between searches.
+  ArrayBuilder<float> query_weights_;
   std::vector<Neighbour> neighbours_;
   ByKind query_squares_;
 };

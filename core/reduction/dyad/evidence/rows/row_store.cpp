@@ -15,28 +15,53 @@ RowStore::Kinds kinds_of(const Schema* schema, uint32_t term_count) {
   return {schema->vocabulary.word_count(), schema->vocabulary.first_gram()};
 }
 
-SparseRows heaviest_terms(const SparseRows& counts, const Weighting& weighting) {
-  constexpr size_t rows_a_piece = 1024;
+/// Calls `add(place)` for the `most` greatest weights, in their order. Of equal ones the first are taken.
+template <class Add>
+void take_heaviest(std::span<const float> weights, size_t most, const Add& add) {
+  float least = 0;
+  size_t ties = weights.size();
+  if (weights.size() > most) {
+    std::vector<float> order(weights.begin(), weights.end());
+    std::nth_element(order.data(), &order[most - 1], order.data() + order.size(), std::greater());
+    least = order[most - 1];
+    ties = std::count(order.data(), &order[most], least);
+  }
+  for (size_t place = 0; place < weights.size(); ++place) {
+    const bool is_tie = weights[place] == least && ties > 0;
+    if (weights[place] > least || is_tie) add(place);
+    if (is_tie) --ties;
+  }
+}
+
+RoundedRows heaviest_terms(const SparseRows& counts, const Weighting& weighting) {
   PerThread<std::vector<float>> weights;
-  PerThread<std::vector<float>> orders;
-  return build_rows<float>(counts.size(), counts.columns, rows_a_piece, [&](size_t index, auto& builder) {
+  const auto size_of = [&](size_t index) { return std::min(counts[index].size(), tuning.rows.most_terms); };
+  return RoundedRows::build(counts.size(), counts.columns, size_of, [&](size_t index, const auto& add) {
     const Row row = weighting.apply(counts[index], weights.local());
-    constexpr auto most = static_cast<ptrdiff_t>(tuning.rows.most_terms);
-    float least = 0;
-    ptrdiff_t ties = most;
-    if (std::ssize(row.ids) > most) {
-      std::vector<float>& order = orders.local();
-      order.assign(row.values.begin(), row.values.end());
-      std::nth_element(order.begin(), order.begin() + most - 1, order.end(), std::greater());
-      least = order[most - 1];
-      ties = std::count(order.begin(), order.begin() + most, least);
-    }
-    for (size_t entry = 0; entry < row.size(); ++entry) {
-      const bool is_tie = row.values[entry] == least && ties > 0;
-      if (row.values[entry] > least || is_tie) builder.add(row.ids[entry], row.values[entry]);
-      if (is_tie) --ties;
-    }
+    take_heaviest(row.values, size_of(index),
+                  [&](size_t entry) { add(RoundedEntry::of(row.ids[entry], row.values[entry])); });
   });
+}
+
+RoundedRows postings_of(const RoundedRows& rows) {
+  const RoundedRows all = rows.transposed();
+  PerThread<std::vector<float>> scratch;
+  const auto size_of = [&](size_t term) {
+    return all[term].size() > tuning.rows.most_reached ? tuning.rows.rows_of_common_term : all[term].size();
+  };
+  return RoundedRows::build(all.size(), all.columns(), size_of, [&](size_t term, const auto& add) {
+    const RoundedRow list = all[term];
+    std::vector<float>& weights = scratch.local();
+    weights.resize(list.size());
+    for (size_t place = 0; place < list.size(); ++place) weights[place] = list[place].weight();
+    take_heaviest(weights, size_of(term), [&](size_t place) { add(list[place]); });
+  });
+}
+
+std::vector<uint32_t> ids_of(RoundedRow row) {
+  std::vector<uint32_t> ids(row.size());
+  for (size_t place = 0; place < row.size(); ++place) ids[place] = row[place].id();
+  return ids;
 }
 
 /// With one space between words, and cut between letters.
@@ -55,47 +80,57 @@ void add_texts(const Batch& batch, std::vector<std::string>& texts) {
     texts.push_back(beginning_of(batch.document_of_label(row).text));
 }
 
+StringTable table_of(const std::vector<std::string>& texts) {
+  return std::ranges::all_of(texts, &std::string::empty) ? StringTable() : StringTable::of(texts);
+}
+
 }  // namespace
 
 RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   RowStore store;
   store.rows = heaviest_terms(job.data.rows, weighting);
-  store.postings = transpose(store.rows);
-  store.labels = job.data.labels;
+  store.postings = postings_of(store.rows);
+  store.labels = PackedNumbers::of(job.data.labels);
   std::vector<std::string> texts;
   add_texts(job.batch, texts);
-  store.texts = StringTable::of(texts);
+  store.texts = table_of(texts);
   store.kinds = kinds_of(job.schema, job.data.term_count());
   return store;
 }
 
 std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const ClassIndex& index) const {
-  const SparseRows added = heaviest_terms(job.added.rows, index.weighting);
+  const RoundedRows added = heaviest_terms(job.added.rows, index.weighting);
   std::set<std::vector<uint32_t>> corrected;
-  for (size_t row = 0; row < added.size(); ++row) corrected.emplace(added[row].ids.begin(), added[row].ids.end());
+  for (size_t row = 0; row < added.size(); ++row) corrected.insert(ids_of(added[row]));
 
-  SparseBuilder<float> all;
+  std::vector<RoundedRow> all;
   std::vector<uint32_t> all_labels;
   std::vector<std::string> all_texts;
-  std::vector<uint32_t> terms;
   for (size_t row = 0; row < rows.size(); ++row) {
     const uint32_t label = job.class_of_old[labels[row]];
-    terms.clear();
-    for (const uint32_t term : rows[row].ids) terms.push_back(job.column_of_old[term]);
+    std::vector<uint32_t> terms = ids_of(rows[row]);
+    for (uint32_t& term : terms) term = job.column_of_old[term];
     if (label == no_id || corrected.contains(terms) || std::ranges::count(terms, no_id) > 0) continue;
-    all.add_row({terms, rows[row].values});
+    all.push_back(rows[row]);
     all_labels.push_back(label);
-    all_texts.emplace_back(texts[row]);
+    all_texts.emplace_back(text_of(row));
   }
-  all.add_rows(added);
+  const size_t old_rows = all.size();
+  for (size_t row = 0; row < added.size(); ++row) all.push_back(added[row]);
   all_labels.insert(all_labels.end(), job.added.labels.begin(), job.added.labels.end());
   add_texts(job.batch, all_texts);
 
   const auto store = std::make_shared<RowStore>();
-  store->rows = std::move(all).build(job.added.term_count());
-  store->postings = transpose(store->rows);
-  store->labels = std::move(all_labels);
-  store->texts = StringTable::of(all_texts);
+  const auto size_of = [&](size_t row) { return all[row].size(); };
+  store->rows = RoundedRows::build(all.size(), added.columns(), size_of, [&](size_t row, const auto& add) {
+    for (size_t place = 0; place < all[row].size(); ++place) {
+      const RoundedEntry entry = all[row][place];
+      add(row < old_rows ? entry.with_id(job.column_of_old[entry.id()]) : entry);
+    }
+  });
+  store->postings = postings_of(store->rows);
+  store->labels = PackedNumbers::of(all_labels);
+  store->texts = table_of(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
   return store;
 }
@@ -103,7 +138,7 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
 void RowStore::save(ModelWriter& writer) const {
   rows.save(writer, "rows.terms");
   postings.save(writer, "rows.postings");
-  writer.put_array("rows.labels", labels);
+  labels.save(writer, "rows.labels");
   texts.save(writer, "rows.texts");
   writer.put_value("rows.kinds", kinds);
 }
@@ -111,13 +146,12 @@ void RowStore::save(ModelWriter& writer) const {
 RowStore RowStore::load(const StoredModel& stored) {
   const ModelReader& reader = stored.reader;
   RowStore store;
-  store.labels = reader.array<uint32_t>("rows.labels");
-  reader.require(std::ranges::all_of(store.labels, [&](uint32_t label) { return label < stored.class_count; }),
-                 "rows.labels");
-  store.rows = SparseRows::load(reader, "rows.terms", store.labels.size(), stored.term_count);
-  store.postings = SparseRows::load(reader, "rows.postings", stored.term_count, store.labels.size());
+  store.labels = PackedNumbers::load(reader, "rows.labels");
+  reader.require(store.labels.are_below(stored.class_count), "rows.labels");
+  store.rows = RoundedRows::load(reader, "rows.terms", store.labels.size(), stored.term_count);
+  store.postings = RoundedRows::load(reader, "rows.postings", stored.term_count, store.labels.size());
   store.texts = StringTable::load(reader, "rows.texts");
-  reader.require(store.texts.size() == store.labels.size(), "rows.texts");
+  reader.require(store.texts.size() == 0 || store.texts.size() == store.labels.size(), "rows.texts");
   store.kinds = reader.value<Kinds>("rows.kinds");
   return store;
 }

@@ -1,23 +1,27 @@
 #pragma once
 
 #include "core/reduction/dyad/evidence.h"
+#include "core/reduction/dyad/evidence/rows/rounded_rows.h"
 
 namespace dyad {
 
 /// The training rows themselves, ready to be searched. In training, a row has its number in the training data.
 struct RowStore final : Learned {
   /// Each row's v(x); of a long row, only the heaviest terms.
-  SparseRows rows;
-  /// The same, term by term.
-  SparseRows postings;
-  Array<uint32_t> labels;
-  /// The beginning of each row's text, for people to read. Empty strings for rows without text.
+  RoundedRows rows;
+  /// The same, term by term; of a common term, only the heaviest rows.
+  RoundedRows postings;
+  PackedNumbers labels;
+  /// The beginning of each row's text, for people to read. Empty if no row has text.
   StringTable texts;
   /// The words have the columns below the first, and the n-grams those from the second on.
   struct Kinds {
     uint32_t word_count;
     uint32_t first_gram;
   } kinds = {};
+
+  uint32_t label_of(size_t row) const { return static_cast<uint32_t>(labels[row]); }
+  std::string_view text_of(size_t row) const { return texts.size() == 0 ? "" : texts[row]; }
 
   static RowStore learn(const TrainingJob& job, const Weighting& weighting);
   static RowStore load(const StoredModel& stored);
