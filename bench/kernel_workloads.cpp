@@ -8,6 +8,8 @@ namespace dyad::bench {
 namespace {
 
 constexpr size_t row_count = 16;
+/// About the groups of scores from which a search picks its bar.
+constexpr size_t few = 64;
 
 /// Enough input for any kernel at one size.
 struct Buffers {
@@ -16,6 +18,10 @@ struct Buffers {
   std::vector<float> output;
   std::vector<uint16_t> pairs;
   std::vector<uint32_t> places;
+  /// Distinct, and then room for a few.
+  std::vector<uint64_t> keys;
+  /// Ascending, and then in no order.
+  std::vector<uint32_t> ids;
   std::vector<kernels::ScaledRow> rows;
   std::vector<kernels::ByteRow> byte_rows;
 
@@ -24,6 +30,8 @@ struct Buffers {
     Random random(1);
     for (float& value : values) value = static_cast<float>(random.uniform());
     for (uint32_t& place : places) place = random.below(size / 64);
+    for (size_t at = 0; at < size + few; ++at) keys.push_back(mix_bits(at));
+    for (size_t at = 0; at < 2 * size; ++at) ids.push_back(at < size ? 8 * at : random.below(size));
     for (size_t row = 0; row < row_count; ++row) {
       rows.push_back({&values[row * size], 0.5F});
       byte_rows.push_back({&pairs[row * size / 2], 1000});
@@ -70,6 +78,17 @@ std::vector<Workload> kernel_workloads() {
   });
   add_twins(all, "group_maxima", kernels::group_maxima, plain::group_maxima,
             [](auto* kernel, Buffers& b) { return kernel(b.scores(), std::span(b.output).first(96)), b.size; });
+  add_twins(all, "nth_greatest", kernels::nth_greatest, plain::nth_greatest, [](auto* kernel, Buffers& b) {
+    for (size_t at = 0; at < b.size; at += few) b.output[at] = kernel(b.scores().subspan(at, few), few / 3);
+    return b.size;
+  });
+  add_twins(all, "sort_few", kernels::sort_few, plain::sort_few, [](auto* kernel, Buffers& b) {
+    for (size_t at = 0; at < b.size; at += few / 2) kernel(std::span(b.keys).subspan(at, few / 2), &b.keys[b.size]);
+    return b.size;
+  });
+  add_twins(all, "find_places", kernels::find_places, plain::find_places, [](auto* kernel, Buffers& b) {
+    return kernel(std::span(b.ids).last(b.size), std::span(b.ids).first(b.size / 8), b.places.data()), b.size;
+  });
   add_twins(all, "collect_at_least", kernels::collect_at_least, plain::collect_at_least,
             [](auto* kernel, Buffers& b) { return keep(kernel(b.scores(), 0.999F, 32, b.places.data())), b.size; });
   add_twins(all, "add_product", kernels::add_product, plain::add_product, [](auto* kernel, Buffers& b) {

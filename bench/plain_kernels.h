@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "core/index/kernels.h"
 #include "core/reduction/dyad/network_kernels.h"
@@ -33,6 +34,20 @@ inline void group_maxima(std::span<const float> scores, std::span<float> maxima)
     for (size_t at = group; at < scores.size(); at += maxima.size())
       maxima[group] = std::max(maxima[group], scores[at]);
   }
+}
+
+inline float nth_greatest(std::span<const float> values, size_t count) {
+  std::vector<float> order(values.begin(), values.end());
+  std::nth_element(order.data(), &order[count - 1], order.data() + order.size(), std::greater());
+  return order[count - 1];
+}
+
+inline void sort_few(std::span<const uint64_t> keys, uint64_t* sorted) {
+  std::sort(sorted, std::copy(keys.begin(), keys.end(), sorted));
+}
+
+inline void find_places(std::span<const uint32_t> sought, std::span<const uint32_t> ids, uint32_t* places) {
+  for (const uint32_t id : sought) *places++ = std::upper_bound(ids.begin() + 1, ids.end(), id) - ids.begin() - 1;
 }
 
 inline size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places) {

@@ -83,6 +83,31 @@ void group_maxima(std::span<const float> scores, std::span<float> maxima) {
   for (size_t at = whole; at < scores.size(); ++at) maxima[at - whole] = std::max(maxima[at - whole], scores[at]);
 }
 
+float nth_greatest(std::span<const float> values, size_t count) {
+  const Floats tag;
+  const hn::RebindToSigned<Floats> integers;
+  auto best = hn::Set(tag, -INFINITY);
+  for (size_t at = 0; at < values.size(); at += hn::Lanes(tag)) {
+    const auto own = hn::LoadU(tag, &values[at]);
+    auto no_less = hn::Zero(integers);
+#pragma GCC unroll 4
+    for (const float other : values)
+      no_less -= hn::BitCast(integers, hn::VecFromMask(tag, hn::Ge(hn::Set(tag, other), own)));
+    const auto is_reached = hn::Gt(no_less, hn::Set(integers, static_cast<int32_t>(count) - 1));
+    best = hn::IfThenElse(hn::RebindMask(tag, is_reached), hn::Max(best, own), best);
+  }
+  return hn::GetLane(hn::MaxOfLanes(tag, best));
+}
+
+void sort_few(std::span<const uint64_t> keys, uint64_t* sorted) {
+  // The compiler vectorises the count for each instruction set.
+  for (const uint64_t key : keys) {
+    size_t lesser = 0;
+    for (const uint64_t other : keys) lesser += other < key ? 1 : 0;
+    sorted[lesser] = key;
+  }
+}
+
 size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places) {
   const Floats tag;
   const float above = std::nextafter(threshold, INFINITY);
@@ -117,6 +142,38 @@ size_t collect_marked(std::span<const uint32_t> ids, const uint32_t* bitmap, uin
   return count;
 }
 
+template <size_t size>
+HWY_INLINE size_t last_not_above(const uint32_t* ids, uint32_t sought) {
+  const hn::CappedTag<uint32_t, block> tag;
+  size_t above = 0;
+#pragma GCC unroll 4
+  for (size_t at = 0; at < size; at += hn::Lanes(tag))
+    above += hn::CountTrue(tag, hn::Gt(hn::LoadU(tag, ids + at), hn::Set(tag, sought)));
+  return size - 1 - std::min(above, size - 1);
+}
+
+// Evenly spaced ids tell the stretch to look in, halving narrows it to a block, and that is compared at once.
+void find_places(std::span<const uint32_t> sought, std::span<const uint32_t> ids, uint32_t* places) {
+  constexpr size_t stretches = 2 * block;
+  const size_t stretch = std::max(block, (ids.size() + stretches - 1) / stretches);
+  std::array<uint32_t, stretches> firsts{};
+  for (size_t index = 1; index < stretches; ++index) firsts[index] = ids[std::min(index * stretch, ids.size() - 1)];
+  for (size_t index = 0; index < sought.size(); ++index) {
+    const size_t first = last_not_above<stretches>(firsts.data(), sought[index]) * stretch;
+    places[index] = static_cast<uint32_t>(std::min(first, ids.size() - stretch));
+  }
+  // All the searches take each step together, so that their cache misses overlap.
+  for (auto size = static_cast<uint32_t>(stretch); size > block; size -= size / 2) {
+    const uint32_t* middle = ids.data() + size / 2;
+    for (size_t index = 0; index < sought.size(); ++index)
+      places[index] += (size / 2) & -static_cast<uint32_t>(middle[places[index]] <= sought[index]);
+  }
+  for (size_t index = 0; index < sought.size(); ++index) {
+    const size_t first = std::min<size_t>(places[index], ids.size() - block);
+    places[index] = static_cast<uint32_t>(first + last_not_above<block>(&ids[first], sought[index]));
+  }
+}
+
 }  // namespace dyad::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -126,8 +183,11 @@ namespace dyad::kernels {
 HWY_EXPORT(sum_rows);
 HWY_EXPORT(sum_byte_rows);
 HWY_EXPORT(group_maxima);
+HWY_EXPORT(nth_greatest);
+HWY_EXPORT(sort_few);
 HWY_EXPORT(collect_at_least);
 HWY_EXPORT(collect_marked);
+HWY_EXPORT(find_places);
 
 void sum_rows(std::span<const ScaledRow> rows, std::span<float> scores) {
   HWY_DYNAMIC_DISPATCH(sum_rows)(rows, scores);
@@ -141,12 +201,22 @@ void group_maxima(std::span<const float> scores, std::span<float> maxima) {
   HWY_DYNAMIC_DISPATCH(group_maxima)(scores, maxima);
 }
 
+float nth_greatest(std::span<const float> values, size_t count) {
+  return HWY_DYNAMIC_DISPATCH(nth_greatest)(values, count);
+}
+
+void sort_few(std::span<const uint64_t> keys, uint64_t* sorted) { HWY_DYNAMIC_DISPATCH(sort_few)(keys, sorted); }
+
 size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places) {
   return HWY_DYNAMIC_DISPATCH(collect_at_least)(scores, threshold, ties, places);
 }
 
 size_t collect_marked(std::span<const uint32_t> ids, const uint32_t* bitmap, uint32_t* places) {
   return HWY_DYNAMIC_DISPATCH(collect_marked)(ids, bitmap, places);
+}
+
+void find_places(std::span<const uint32_t> sought, std::span<const uint32_t> ids, uint32_t* places) {
+  HWY_DYNAMIC_DISPATCH(find_places)(sought, ids, places);
 }
 
 }  // namespace dyad::kernels

@@ -34,10 +34,20 @@ void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, floa
 /// that of `scores`.
 void group_maxima(std::span<const float> scores, std::span<float> maxima);
 
+/// The `count`-th greatest of the values, whose size is padded and none of which is NaN. Quadratic, but without the
+/// branches that make a usual selection slow for a few values.
+float nth_greatest(std::span<const float> values, size_t count);
+
+/// Writes the keys, which are distinct, in ascending order. Quadratic, for the same reason.
+void sort_few(std::span<const uint64_t> keys, uint64_t* sorted);
+
 /// Writes the places of the scores above `threshold` and of the first `ties` that equal it; returns how many.
 size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places);
 
 /// Writes the places of the ids whose bit is set in `bitmap`, and perhaps one more value; returns how many.
 size_t collect_marked(std::span<const uint32_t> ids, const uint32_t* bitmap, uint32_t* places);
+
+/// For each of `sought`, writes the place of the last id that is no greater, or 0. The ids ascend, and fill a block.
+void find_places(std::span<const uint32_t> sought, std::span<const uint32_t> ids, uint32_t* places);
 
 }  // namespace dyad::kernels

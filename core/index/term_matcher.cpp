@@ -1,14 +1,16 @@
 #include "core/index/term_matcher.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/index/kernels.h"
 
 namespace dyad {
 namespace {
 
-// A binary search costs about as much as scanning this many terms, as measured on real text.
-constexpr size_t terms_scanned_in_one_search = 32;
+// A search, and the preparation of all searches in a class, cost about as much as scanning so many terms.
+constexpr size_t terms_scanned_in_one_search = 6;
+constexpr size_t terms_scanned_in_preparing = 2 * kernels::block;
 
 }  // namespace
 
@@ -30,26 +32,25 @@ size_t TermMatcher::match_by_scan(std::span<const uint32_t> class_terms) {
   return count;
 }
 
-// All the binary searches take each step together and without branches, so their cache misses overlap.
 size_t TermMatcher::match_by_search(std::span<const uint32_t> class_terms) {
-  uint32_t* __restrict lows = places_.data();
-  const size_t terms = query_.size();
-  std::fill_n(lows, terms, 0);
-  for (auto size = static_cast<uint32_t>(class_terms.size()); size > 1; size -= size / 2) {
-    const uint32_t* middle = class_terms.data() + size / 2;
-    for (size_t place = 0; place < terms; ++place)
-      lows[place] += (size / 2) & -static_cast<uint32_t>(middle[lows[place]] <= query_[place]);
-  }
+  kernels::find_places(query_, class_terms, places_.data());
+  // Gathering the hits as bits keeps stores out of the loop, which the next loads would wait for.
+  constexpr size_t word_bits = 64;
   size_t count = 0;
-  for (uint32_t place = 0; place < terms; ++place) {
-    matches_[count] = {place, lows[place]};
-    count += class_terms[lows[place]] == query_[place] ? 1 : 0;
+  for (size_t first = 0; first < query_.size(); first += word_bits) {
+    uint64_t hits = 0;
+    for (size_t place = std::min(first + word_bits, query_.size()); place-- > first;)
+      hits = 2 * hits + (class_terms[places_[place]] == query_[place] ? 1 : 0);
+    for (; hits != 0; hits &= hits - 1) {
+      const auto place = static_cast<uint32_t>(first + std::countr_zero(hits));
+      matches_[count++] = {place, places_[place]};
+    }
   }
   return count;
 }
 
 std::span<const Match> TermMatcher::match(std::span<const uint32_t> class_terms) {
-  const bool is_long = class_terms.size() > terms_scanned_in_one_search * query_.size();
+  const bool is_long = class_terms.size() > terms_scanned_in_preparing + terms_scanned_in_one_search * query_.size();
   return {matches_.data(), is_long ? match_by_search(class_terms) : match_by_scan(class_terms)};
 }
 

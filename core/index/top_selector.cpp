@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/index/kernels.h"
+#include "core/index/ordering.h"
 
 namespace dyad {
 namespace {
@@ -31,8 +32,7 @@ size_t TopSelector::shortlist(std::span<const float> scores, size_t count) {
     maxima_.resize(groups);
     kernels::group_maxima(scores, maxima_);
     for (float& maximum : maxima_) maximum = std::isnan(maximum) ? -INFINITY : maximum;
-    std::nth_element(maxima_.data(), &maxima_[count - 1], maxima_.data() + groups, std::greater());
-    const size_t found = kernels::collect_at_least(scores, maxima_[count - 1], count, places_.data());
+    const size_t found = kernels::collect_at_least(scores, nth_greatest(maxima_, count), count, places_.data());
     if (found >= count) return found;
   }
   std::iota(places_.begin(), places_.end(), 0);
@@ -44,11 +44,7 @@ std::span<Scored> TopSelector::select(std::span<const float> scores, size_t coun
   places_.resize(scores.size());
   keys_.resize(shortlist(scores, count));
   for (size_t index = 0; index < keys_.size(); ++index) keys_[index] = rank_key(places_[index], scores[places_[index]]);
-  if (keys_.size() > 2 * count) {
-    std::nth_element(keys_.data(), keys_.data() + count, keys_.data() + keys_.size());
-    keys_.resize(count);
-  }
-  std::sort(keys_.begin(), keys_.end());
+  sort_least(keys_, count);
   best_.resize(count);
   for (size_t rank = 0; rank < count; ++rank) {
     const auto label = static_cast<uint32_t>(keys_[rank]);

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "bench/plain_kernels.h"
 #include "core/reduction/dyad/network.h"
 #include "tests/support/instruction_sets.h"
@@ -59,6 +61,33 @@ TEST(Kernels, SelectionEqualsItsTwins) {
     found.resize(kernels::collect_at_least(scores, 17, size % 5, found.data()));
     expected.resize(plain::collect_at_least(scores, 17, size % 5, expected.data()));
     return fast == slow && found == expected;
+  });
+}
+
+TEST(Kernels, OrderingEqualsItsTwins) {
+  everywhere([](Random& random, uint32_t size) {
+    Floats values(kernels::padded(1 + size));
+    for (float& value : values) value = random.below(9) == 0 ? -INFINITY : static_cast<float>(random.below(30)) - 9;
+    const size_t count = 1 + random.below(values.size());
+    std::vector<uint64_t> keys(size), fast(size), slow(size);
+    for (uint64_t& key : keys) key = random.next();
+    kernels::sort_few(keys, fast.data());
+    plain::sort_few(keys, slow.data());
+    return kernels::nth_greatest(values, count) == plain::nth_greatest(values, count) && fast == slow;
+  });
+}
+
+TEST(Kernels, FindingPlacesEqualsItsTwin) {
+  everywhere([](Random& random, uint32_t size) {
+    std::vector<uint32_t> ids(kernels::block + random.below(1 + size * size));
+    // Across the bound where a signed comparison would turn round.
+    const uint32_t first = (1U << 31) - ids.size();
+    for (uint32_t at = 0; at < ids.size(); ++at) ids[at] = first + 2 * at + random.below(2);
+    std::vector<uint32_t> sought(2 * ids.size() + 4), fast(sought.size()), slow(sought.size());
+    std::iota(sought.begin(), sought.end(), first - 2);
+    kernels::find_places(sought, ids, fast.data());
+    plain::find_places(sought, ids, slow.data());
+    return fast == slow;
   });
 }
 

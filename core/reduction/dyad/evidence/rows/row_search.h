@@ -1,38 +1,28 @@
 #pragma once
 
-#include "core/reduction/dyad/evidence/rows/row_store.h"
+#include "core/reduction/dyad/evidence/rows/row_comparer.h"
 
 namespace dyad {
 
 /// Finds the training rows that are nearest to a query. One for each thread.
 class RowSearch {
  public:
-  explicit RowSearch(const RowStore& store)
-      : store_(store), sums_(store.labels.size()), query_weights_(store.rows.columns()) {}
+  explicit RowSearch(const RowStore& store) : store_(store), sums_(store.labels.size()), comparer_(store) {}
 
   /// Nearest first, and without the rows that the query leaves out. Valid until the next call.
   std::span<const Neighbour> find(const Query& query);
 
  private:
-  /// Sums over all terms, the words and the n-grams.
-  struct ByKind {
-    float all = 0;
-    float words = 0;
-    float grams = 0;
-  };
-
   struct RareTerm {
     RoundedRow postings;
     float weight;
   };
 
-  void add(ByKind& sums, uint32_t term, float value) const;
   void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
-  Neighbour compare(uint32_t row);
 
   const RowStore& store_;
-  /// A heap of the query's entries, the rarest on top.
+  /// The query's entries, rarest first.
   std::vector<uint64_t> order_;
   std::vector<RareTerm> rare_terms_;
   /// Each row's product with the query's rare terms. All are 0 between searches.
@@ -40,10 +30,8 @@ class RowSearch {
   std::vector<uint32_t> reached_;
   std::vector<float> reached_sums_;
   TopSelector selector_;
-  /// For each term of the model. All are 0 between searches.
-  ArrayBuilder<float> query_weights_;
+  RowComparer comparer_;
   std::vector<Neighbour> neighbours_;
-  ByKind query_squares_;
 };
 
 }  // namespace dyad
