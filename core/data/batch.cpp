@@ -31,19 +31,22 @@ Batch Batch::select(std::span<const uint32_t> rows) const {
   std::vector<float> chosen_weights;
   std::vector<std::string_view> chosen_texts;
   std::vector<float> values;
+  std::vector<uint32_t> unknown;
   for (const uint32_t row : rows) {
     if (labels.size() > 0) label_ids.insert(label_ids.end(), labels[row].begin(), labels[row].end());
     label_offsets.push_back(label_ids.size());
     if (!weights.empty()) chosen_weights.push_back(weights[row]);
     if (texts.size() > 0) chosen_texts.push_back(texts[row]);
     values.insert(values.end(), vectors[row].begin(), vectors[row].end());
+    if (!unknown_terms.empty()) unknown.push_back(unknown_terms[row]);
   }
   if (labels.offsets.empty()) label_offsets.clear();
   return {select_rows(terms, rows),
           {std::move(label_ids), std::move(label_offsets)},
           std::move(chosen_weights),
           StringTable::of(chosen_texts),
-          {std::move(values), vectors.columns}};
+          {std::move(values), vectors.columns},
+          std::move(unknown)};
 }
 
 void Batch::validate() const {
@@ -53,6 +56,7 @@ void Batch::validate() const {
   require_one_a_row(labels.size(), "label");
   require_one_a_row(weights.size(), "weight");
   require_one_a_row(texts.size(), "text");
+  require_one_a_row(unknown_terms.size(), "count");
   const std::span<const uint64_t> offsets = labels.offsets.span();
   if (!offsets.empty() && (offsets.size() != size() + 1 || offsets.front() != 0 ||
                            offsets.back() != labels.ids.size() || !std::ranges::is_sorted(offsets)))

@@ -13,6 +13,7 @@ struct Document {
   Row terms;
   std::string_view text = {};
   std::span<const float> vector = {};
+  uint32_t unknown_terms = 0;
 };
 
 /// The classes of each row, in the order in which they were given.
@@ -43,11 +44,16 @@ struct Batch {
   Array<float> weights = {};
   StringTable texts = {};
   DenseRows vectors = {};
+  /// How many terms each row has lost because the vocabulary lacks them.
+  Array<uint32_t> unknown_terms = {};
 
   static Batch of(const Dataset& data) { return {data.rows, {data.labels}}; }
 
   size_t size() const { return terms.size(); }
-  Document operator[](size_t row) const { return {terms[row], texts.size() == 0 ? "" : texts[row], vectors[row]}; }
+  Document operator[](size_t row) const {
+    return {terms[row], texts.size() == 0 ? "" : texts[row], vectors[row],
+            unknown_terms.empty() ? 0 : unknown_terms[row]};
+  }
 
   /// Each row once for each of its labels, as a method that knows one label a row takes them.
   Dataset flattened(uint32_t class_count) const;

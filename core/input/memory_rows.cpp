@@ -82,10 +82,14 @@ Corpus corpus_of(const MemoryRows& rows, std::span<const std::string_view> label
 }
 
 SparseRows rows_of(const MemoryRows& rows, const Schema& schema, const Observer& observer) {
+  return known_terms_of(rows, schema, observer).terms;
+}
+
+Batch known_terms_of(const MemoryRows& rows, const Schema& schema, const Observer& observer) {
   schema.require_content(content_of(rows));
-  SparseBuilder<float> all;
+  BatchJoiner all;
   for_each_block(rows, {}, schema.terms, observer, [&](const TermBlock& block) {
-    return [&all, some = block.to_rows(schema.vocabulary)] { all.add_rows(some); };
+    return [&all, some = block.to_batch(schema.vocabulary)] { all.add(some); };
   });
   return std::move(all).build(schema.vocabulary.size());
 }

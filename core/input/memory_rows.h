@@ -24,5 +24,7 @@ Corpus corpus_of(const MemoryRows& rows, std::span<const std::string_view> label
 
 /// The rows in a model's columns, without the terms that it lacks.
 SparseRows rows_of(const MemoryRows& rows, const Schema& schema, const Observer& observer = {});
+/// The same, with how many those were.
+Batch known_terms_of(const MemoryRows& rows, const Schema& schema, const Observer& observer = {});
 
 }  // namespace dyad

@@ -84,6 +84,22 @@ SparseRows TermBlock::to_rows(const Vocabulary& vocabulary) const {
   return std::move(builder).build(vocabulary.size());
 }
 
+Batch TermBlock::to_batch(const Vocabulary& vocabulary) const {
+  const SparseRows known = to_rows(vocabulary);
+  std::vector<uint32_t> unknown(known.size());
+  for (size_t index = 0; index < known.size(); ++index) unknown[index] = row(index).size() - known[index].size();
+  return {.terms = known, .unknown_terms = std::move(unknown)};
+}
+
+void BatchJoiner::add(const Batch& part) {
+  terms_.add_rows(part.terms);
+  unknown_terms_.insert(unknown_terms_.end(), part.unknown_terms.begin(), part.unknown_terms.end());
+}
+
+Batch BatchJoiner::build(uint32_t columns) && {
+  return {.terms = std::move(terms_).build(columns), .unknown_terms = std::move(unknown_terms_)};
+}
+
 size_t merge_entries(std::vector<TermEntry>& entries, size_t start) {
   const auto begin = entries.begin() + static_cast<ptrdiff_t>(start);
   const auto by_key = [](const TermEntry& a, const TermEntry& b) { return a.key < b.key; };
@@ -145,16 +161,18 @@ void read_blocks(RecordSource& source, const Options& terms, const Observer& obs
 }
 
 Batch read_batch(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {
-  SparseBuilder<float> all;
+  BatchJoiner all;
   std::vector<std::string> texts;
   read_blocks(source, terms, {}, [&](const TermBlock& block) {
-    return [&, rows = block.to_rows(vocabulary)] {
-      all.add_rows(rows);
+    return [&, rows = block.to_batch(vocabulary)] {
+      all.add(rows);
       if (!source.keeps_text()) return;
       for (const InputRecord& record : block.records) texts.emplace_back(record.body);
     };
   });
-  return {.terms = std::move(all).build(vocabulary.size()), .texts = StringTable::of(texts)};
+  Batch batch = std::move(all).build(vocabulary.size());
+  batch.texts = StringTable::of(texts);
+  return batch;
 }
 
 SparseRows read_rows(RecordSource& source, const Options& terms, const Vocabulary& vocabulary) {

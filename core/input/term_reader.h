@@ -39,8 +39,21 @@ struct TermBlock : RecordBlock {
 
   /// The rows in a vocabulary's columns, without the terms that it lacks.
   SparseRows to_rows(const Vocabulary& vocabulary) const;
+  /// The same, with how many those were.
+  Batch to_batch(const Vocabulary& vocabulary) const;
   /// The records' bodies.
   StringTable texts() const;
+};
+
+/// Joins what TermBlock::to_batch gives.
+class BatchJoiner {
+ public:
+  void add(const Batch& part);
+  Batch build(uint32_t columns) &&;
+
+ private:
+  SparseBuilder<float> terms_;
+  std::vector<uint32_t> unknown_terms_;
 };
 
 /// Sorts the entries from `start` on, adds up those of one key and drops zeros. Returns the number of repeats.

@@ -213,7 +213,7 @@ void Classifier::read_batches(RecordSource& source, const Observer& observer,
   std::set<std::string> new_labels;
   std::atomic<bool> only_counts = true;
   read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {
-    Batch batch{block.to_rows(schema.vocabulary)};
+    Batch batch = block.to_batch(schema.vocabulary);
     if (source.keeps_text()) batch.texts = block.texts();
     if (lacks_counts(*model, batch.terms)) only_counts = false;
     return [&, in_order = work(block, batch)] {
@@ -235,7 +235,7 @@ void Classifier::read(const std::string& path, const Options& layout, Purpose pu
 }
 
 Batch Classifier::batch_of(const MemoryRows& rows, const Observer& observer) const {
-  Batch batch{rows_of(rows, schema, observer)};
+  Batch batch = known_terms_of(rows, schema, observer);
   if (method->reads_text && schema.content == Content::text) batch.texts = StringTable::of(std::get<0>(rows));
   if (method->needs_counts && has_negative(batch.terms))
     fail("Negative values in data, but the model was trained on term counts");

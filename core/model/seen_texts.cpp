@@ -186,6 +186,8 @@ bool SeenTexts::leads(TextKey key, uint32_t label) const {
 
 std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
   if (empty() || document.terms.empty()) return {};
+  // What is left of it may equal a training row, and only a spelling could tell them apart.
+  if (document.text.empty() && document.unknown_terms > 0) return {};
   const std::span<const Vote> alike =
       votes_where(votes_.span(), hash_of_terms(document.terms, vocabulary), &Vote::terms);
   if (alike.empty() || document.text.empty()) return alike;

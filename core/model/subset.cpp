@@ -42,14 +42,18 @@ Subset::Subset(const LabelledBatch& all, std::span<const uint32_t> rows) : rows_
 
 Batch Subset::in_own_terms(Batch others) const {
   SparseBuilder<float> builder;
+  std::vector<uint32_t> unknown(others.size());
   for (size_t index = 0; index < others.size(); ++index) {
     const Row row = others.terms[index];
     for (size_t entry = 0; entry < row.size(); ++entry) {
-      if (const uint32_t column = columns_[row.ids[entry]]; column != no_id) builder.add(column, row.values[entry]);
+      const uint32_t column = columns_[row.ids[entry]];
+      if (column != no_id) builder.add(column, row.values[entry]);
+      if (column == no_id) ++unknown[index];
     }
     builder.end_row();
   }
   others.terms = std::move(builder).build(rows_.schema.vocabulary.size());
+  others.unknown_terms = std::move(unknown);
   others.labels = {};
   return others;
 }

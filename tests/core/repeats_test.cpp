@@ -98,6 +98,19 @@ TEST(SeenTexts, AreTheSameWithoutTheirSentenceMarks) {
   EXPECT_TRUE(typed.has_seen(batch_for(typed, "don’t say “x – y”\n")[0]));
 }
 
+TEST(SeenTexts, AreNotRowsOfCountsThatAddAnUnknownTerm) {
+  const Classifier classifier = train_on("a 1:1 2:1\nb 2:1 3:1\n", "dyad");
+  SparseBuilder<float> rows;
+  rows.add_row({std::vector<uint32_t>{1, 2}, std::vector<float>{1, 1}});
+  rows.add_row({std::vector<uint32_t>{1, 2, 9}, std::vector<float>{1, 1, 1}});
+  const Batch from_file = batch_for(classifier, "a 1:1 2:1\na 1:1 2:1 9:1\n");
+  for (const Batch& batch : {from_file, classifier.batch_of(std::move(rows).build(10))}) {
+    const Batch swapped = batch.select(std::vector<uint32_t>{1, 0});
+    EXPECT_FALSE(classifier.has_seen(swapped[0]));
+    EXPECT_TRUE(classifier.has_seen(swapped[1]));
+  }
+}
+
 TEST(SeenTexts, ALaterCorrectionOutweighsAnyNumberOfOlderRows) {
   const std::string rows = topic_rows(50, 10, 1, 0.3), few = topic_rows(50, 1, 2);
   const std::string corrections = relabelled(few, 50);
