@@ -31,6 +31,8 @@ constexpr double prior_doubt = 0.1;
 constexpr double prior_rows = 10;
 /// A list that gives one name to several classes looks like coders who never agree, yet its other names hold.
 constexpr double greatest_doubt = 1;
+/// A repeat gets another label one time in three, which is more than coders' slips explain.
+constexpr double doubt_of_chance_matches = 0.5;
 
 /// Equal vectors often come from different texts, and the model's probability rests on the same match as the vote. So
 /// there it serves only to break ties.
@@ -165,6 +167,10 @@ SeenTexts SeenTexts::renumbered(std::span<const uint32_t> classes) const {
 SeenTexts SeenTexts::corrected_by(const SeenTexts& later) const {
   if (empty()) return later;
   std::vector<Vote> votes = later.votes_.to_vector();
+  for (Vote& vote : votes) {
+    // A correction is meant, and must not pass for a chance match.
+    if (may_match_by_chance(vote)) ++vote.weight;
+  }
   for_each_text(votes_.span(), [&](std::span<const Vote> older) {
     const std::span<const Vote> newer = later.votes_for(older[0].key());
     const uint32_t leader = sole_leader(older);
@@ -174,6 +180,10 @@ SeenTexts SeenTexts::corrected_by(const SeenTexts& later) const {
   SeenTexts seen = *this;
   seen.votes_ = added_up(std::move(votes));
   return seen;
+}
+
+bool SeenTexts::may_match_by_chance(const Vote& vote) const {
+  return vote.spelling == 0 && vote.weight <= 1 && doubt_ >= doubt_of_chance_matches;
 }
 
 std::span<const Vote> SeenTexts::votes_for(TextKey key) const { return votes_where(votes_.span(), key, &Vote::key); }
@@ -190,6 +200,7 @@ std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocab
   if (document.text.empty() && document.unknown_terms > 0) return {};
   const std::span<const Vote> alike =
       votes_where(votes_.span(), hash_of_terms(document.terms, vocabulary), &Vote::terms);
+  if (alike.size() == 1 && document.terms.size() == 1 && may_match_by_chance(alike[0])) return {};
   if (alike.empty() || document.text.empty()) return alike;
   const std::span<const Vote> same = votes_where(alike, hash_of_spelling(document.text), &Vote::spelling);
   if (!same.empty()) return same;

@@ -54,7 +54,7 @@ class SeenTexts {
   /// Whether the text was given the label, and no other more often.
   bool leads(TextKey key, uint32_t label) const;
   /// The same votes for a row that is asked about. If it or the training rows have no text, the terms alone decide.
-  /// None for a row without terms.
+  /// None for a row without terms, or whose match may be chance.
   std::span<const Vote> votes_for(const Document& document, const Vocabulary& vocabulary) const;
 
   /// Puts the classes that have votes first, the most often given first of all, and mixes their shares of the votes
@@ -70,6 +70,10 @@ class SeenTexts {
   static SeenTexts load(const ModelReader& reader, uint32_t class_count);
 
  private:
+  /// Whether it is of one row without text, in data whose equal rows often have different labels. Such rows are what a
+  /// vectoriser left of different texts, and where that is a single term, the scorer is right more often than the vote.
+  bool may_match_by_chance(const Vote& vote) const;
+
   /// Sorted by text and then by label.
   Array<Vote> votes_;
   /// The model's own probabilities count as so many rows beside a text's votes.

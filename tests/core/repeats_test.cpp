@@ -111,6 +111,23 @@ TEST(SeenTexts, AreNotRowsOfCountsThatAddAnUnknownTerm) {
   }
 }
 
+TEST(SeenTexts, AreNotLoneTermsWhereEqualCountsOftenDisagree) {
+  const std::string rows = "a 1:1\nb 2:1 3:1\n";
+  std::string disputes;
+  for (int term = 10; term < 30; ++term) disputes += fmt::format("a {0}:1\nb {0}:1\n", term);
+  const auto has_seen = [](const Classifier& classifier, std::string_view row) {
+    return classifier.has_seen(batch_for(classifier, row)[0]);
+  };
+  EXPECT_TRUE(has_seen(train_on(rows, "dyad"), "a 1:1\n"));
+  EXPECT_TRUE(has_seen(train_on(rows + rows + disputes, "dyad"), "a 1:1\n"));
+  const Classifier doubting = train_on(rows + disputes, "dyad");
+  EXPECT_FALSE(has_seen(doubting, "a 1:1\n"));
+  EXPECT_TRUE(has_seen(doubting, "b 2:1 3:1\n"));
+  const Classifier corrected = update_with(doubting, "b 1:1\n");
+  EXPECT_TRUE(has_seen(corrected, "b 1:1\n"));
+  EXPECT_EQ(accuracy_on(corrected, "b 1:1\n"), 1);
+}
+
 TEST(SeenTexts, ALaterCorrectionOutweighsAnyNumberOfOlderRows) {
   const std::string rows = topic_rows(50, 10, 1, 0.3), few = topic_rows(50, 1, 2);
   const std::string corrections = relabelled(few, 50);

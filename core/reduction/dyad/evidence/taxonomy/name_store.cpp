@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/data/key_numbering.h"
+#include "core/data/packed_numbers.h"
 #include "core/reduction/dyad/listed_rows.h"
 #include "core/reduction/dyad/tuning.h"
 #include "core/taxonomy/coded_rows.h"
@@ -162,7 +163,8 @@ NameStore NameStore::load(const StoredModel& stored) {
   reader.require(std::ranges::all_of(store.classes, is_sane), "taxonomy.classes");
   store.names = Sparse<SpeltTerm>::load(reader, "taxonomy.names", name_count, terms);
   store.descriptions = SparseRows::load(reader, "taxonomy.descriptions", stored.class_count, terms);
-  store.rows = Sparse<SpeltTerm>::load(reader, "taxonomy.rows", reader.array<uint32_t>("rows.labels").size(), terms);
+  store.rows =
+      Sparse<SpeltTerm>::load(reader, "taxonomy.rows", PackedNumbers::load(reader, "rows.labels").size(), terms);
   store.by_name = InvertedIndex::load(reader, "taxonomy.by_name", terms, stored.class_count);
   store.by_description = InvertedIndex::load(reader, "taxonomy.by_description", terms, stored.class_count);
   return store;
