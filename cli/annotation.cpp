@@ -68,13 +68,15 @@ class OwnTable {
     }
   }
 
-  /// An amount that was merged over two rows must not count twice. The text stays, so that `update` finds it.
-  void drop_echoes() {
+  /// An amount that was merged over two rows must not count twice. Returns how many cells that empties.
+  size_t drop_echoed_numbers() {
+    size_t dropped = 0;
     for (SheetRow& row : sheet_.rows) {
-      std::erase_if(row.cells, [&](const SheetCell& cell) {
-        return cell.is_echo && std::ranges::count(text_columns_, cell.column) == 0;
+      dropped += std::erase_if(row.cells, [&](const SheetCell& cell) {
+        return cell.is_echo && cell.kind == CellKind::number && std::ranges::count(text_columns_, cell.column) == 0;
       });
     }
+    return dropped;
   }
 
   /// The header that tells `update` where the text is, if it would not find it alone.
@@ -180,7 +182,10 @@ void annotate(const Classifier& classifier, const AnswerOptions& options, const 
   });
 
   OwnTable own(source.take_table(), source.layout());
-  own.drop_echoes();
+  if (const size_t emptied = own.drop_echoed_numbers(); emptied > 0) {
+    console().warn(fmt::format("{}: {} under a merged number left empty, so that sums stay right", source.name(),
+                               count_of(emptied, "cell")));
+  }
   if (own.drop_answer_columns()) {
     if (source.layout().sheet.empty()) own.drop_formula_guards();
     console().warn(source.name() + ": its dyad_ columns, with any corrections in them, are not in the new table");

@@ -50,6 +50,14 @@ std::string cells_of(const Finding& finding, const LabelledBatch& rows, const Cl
                      quote_cell(replace_all(rows.batch[finding.row].text, "\n", " ")));
 }
 
+void warn_of_strangers(const StringTable& labels, const ClassTable& taxonomy) {
+  std::vector<std::string> strangers = labels.to_vector();
+  std::erase_if(strangers, [&](const std::string& label) { return taxonomy.find(label) != no_id; });
+  if (taxonomy.size() == 0 || strangers.empty()) return;
+  console().warn(fmt::format("the taxonomy lacks {}{}; such labels are judged as classes of their own",
+                             excerpt(strangers[0]), and_more(strangers.size() - 1, "label")));
+}
+
 void tell_counts(const std::vector<Finding>& findings, uint64_t top) {
   const auto doubted = std::ranges::count(findings, Verdict::doubted, &Finding::verdict);
   const auto unjudged = std::ranges::count(findings, Verdict::unjudged, &Finding::verdict);
@@ -67,14 +75,16 @@ void run_audit(const Arguments& arguments) {
   const Method& method = find_method(all_methods(), default_method);
   const Options options(method.options, parse_settings(arguments.assignments));
   const Options terms = Options(term_option_specs(), method.default_terms).with(arguments.terms);
+  const ClassTable taxonomy = arguments.taxonomy.read(arguments.data, arguments.layout);
   const ReadRequest request{.path = arguments.data,
                             .layout = Options(layout_option_specs(), arguments.layout),
                             .why_not_negative = "an audit needs text or term counts",
-                            .keeps_text = true};
-  const ClassTable taxonomy = arguments.taxonomy.read(arguments.data, arguments.layout);
+                            .keeps_text = true,
+                            .known_labels = taxonomy.codes()};
   RowNames names;
   const LabelledBatch rows =
       read_labelled_batch(request, terms, console(), [&](const RecordBlock& block) { names.add(block); });
+  warn_of_strangers(rows.schema.labels, taxonomy);
   const std::vector<Finding> findings = audit(method, rows, options, arguments.seed, console());
   tell_counts(findings, arguments.top);
 

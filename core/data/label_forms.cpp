@@ -11,11 +11,13 @@ std::string without_zero_fraction(std::string_view label) {
   return number && is_exactly_whole(*number) ? std::to_string(static_cast<int64_t>(*number)) : std::string(label);
 }
 
-std::optional<std::string> spelling_of_number(std::string_view label, const StringTable& known) {
+std::vector<std::string> spellings_of_number(std::string_view label, const StringTable& known) {
   constexpr size_t most_zeros = 8;
-  if (label.find_first_not_of("0123456789.") != label.npos || !parse_number<double>(label) ||
-      known.find(label) != no_id)
-    return std::nullopt;
+  const bool has_leading_zero = label.starts_with('0') && label.size() > 1 && label[1] != '.';
+  if (label.find_first_not_of("0123456789.") != label.npos || !parse_number<double>(label)) return {};
+  // No number is written so, and so it is still as it was typed.
+  if (known.find(label) != no_id && (has_leading_zero || (label.ends_with('0') && label.find('.') != label.npos)))
+    return {std::string(label)};
   const std::string bare = without_zero_fraction(label);
   std::vector<std::string> found;
   for (size_t before = 0; before <= most_zeros; ++before) {
@@ -25,7 +27,7 @@ std::optional<std::string> spelling_of_number(std::string_view label, const Stri
       if (known.find(spelling) != no_id) found.push_back(spelling);
     }
   }
-  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+  return found;
 }
 
 std::string usual_form(std::string_view label, const StringTable& known, bool is_number) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/data/string_table.h"
 
@@ -12,9 +12,9 @@ namespace dyad {
 /// apostrophe that quote_cell adds, or else its composed form. Where the label is a number, 1.0 is 1.
 std::string usual_form(std::string_view label, const StringTable& known, bool is_number);
 
-/// The only label of `known` that a spreadsheet or pandas would have turned into this one, by taking it for a number:
-/// 0110 for 110, or 1.10 for 1.1. Nothing if `known` has the label itself.
-std::optional<std::string> spelling_of_number(std::string_view label, const StringTable& known);
+/// The labels of `known` that a spreadsheet or pandas would have turned into this one, by taking them for numbers: 0110
+/// for 110, or 1.10 and 1.1 for 1.1.
+std::vector<std::string> spellings_of_number(std::string_view label, const StringTable& known);
 
 /// "7512" for "7512.0"; anything else as it is.
 std::string without_zero_fraction(std::string_view label);

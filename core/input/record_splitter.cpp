@@ -159,9 +159,15 @@ class Splitter {
       block_.counts.notice(line_, "a coarse answer is no label; to make it one, empty its cell in dyad_coarse");
       return {};
     }
-    const std::optional<std::string> spelling = spelling_of_number(label, request_.known_labels);
-    if (spelling) block_.counts.notice(line_, "a code had become a number, and got back the spelling that Dyad knows");
-    return spelling ? kept(*spelling) : label;
+    const std::vector<std::string> spellings = spellings_of_number(label, request_.known_labels);
+    if (spellings.size() > 1) {
+      block_.counts.notice(line_,
+                           "a code was taken as it stands, but Dyad knows it with more zeros too, which a spreadsheet "
+                           "takes off in CSV; check it, and annotate to .xlsx, where codes stay text");
+    }
+    if (spellings.size() != 1 || spellings[0] == label) return label;
+    block_.counts.notice(line_, "a code had become a number, and got back the spelling that Dyad knows");
+    return kept(spellings[0]);
   }
 
   void add_cells(Cells cells) {

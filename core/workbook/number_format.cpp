@@ -176,6 +176,8 @@ std::string NumberFormat::spell(double number, bool keeps_all) const {
   if (section->has_date || section->has_time)
     return number >= 0 && number < end_of_calendar ? section->show_moment(number, keeps_all) : general(number);
   const std::string shown = section->show_digits(std::abs(number), keeps_all);
+  // As where only the colour red says that it is negative.
+  if (keeps_all && number < 0 && !shows_sign && shown.find_first_of("-(") == shown.npos) return general(number);
   // A format may hide a number, which must not be lost.
   return shown.empty() ? general(number) : std::string(shows_sign ? "-" : "").append(shown);
 }

@@ -117,6 +117,15 @@ TEST_F(Spreadsheets, AmountsStayAsTheyAre) {
   EXPECT_HAS(table, "\nblack,,012");
 }
 
+TEST_F(Spreadsheets, AMergedCellStandsInEachRowUnlessItIsANumber) {
+  const std::string rows = replace_all(sheet_data({{"text", "shop", "sum"}, {"green", "Oslo", "?"}, {"black"}}),
+                                       R"(<c t="inlineStr"><is><t>?</t></is></c>)", "<c><v>5</v></c>");
+  folder.write("in.xlsx", zip_of(workbook_parts({rows + "<mergeCell ref='B2:B3'/><mergeCell ref='C2:C3'/>"}, {})));
+  EXPECT_HAS(folder.run("dyad predict model in.xlsx --annotate out.csv").err,
+             "1 cell under a merged number left empty");
+  EXPECT_HAS(folder.read("out.csv"), "\nblack,Oslo,,012");
+}
+
 TEST_F(Spreadsheets, UpdateFindsTheTextThatWasAnsweredOrStops) {
   for (const auto& [header, columns, found] :
        std::vector<std::array<std::string, 3>>{{"title,\"a, b\"", "1,2", "title,a, b"},
@@ -132,10 +141,12 @@ TEST_F(Spreadsheets, UpdateFindsTheTextThatWasAnsweredOrStops) {
 
 TEST_F(Spreadsheets, ACodeThatBecameANumberGetsItsSpellingBack) {
   folder.write("codes.csv", "code,name,parent\n0110,Tea,\n1.10,Cocoa,\n7512,Milk,\n11,Ice,\n011,Sorbet,11\n");
-  folder.write("out.csv", "text,dyad_label\nmatcha,110.0\ncriollo,1.1\ncream,7512.0\ncubes,11\n");
+  folder.write("out.csv", "text,dyad_label\nmatcha,110.0\ncriollo,1.1\ncream,7512.0\ncubes,11\nlemon,011\n");
   folder.output_of("dyad train --taxonomy codes.csv -o model");
-  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err,
-             "line 2 (and 2 more lines): a code had become a number");
+  const std::string warnings = folder.run("dyad update model out.csv -o model").err;
+  EXPECT_HAS(warnings, "line 2 (and 2 more lines): a code had become a number");
+  EXPECT_HAS(warnings, "line 5: a code was taken as it stands, but Dyad knows it with more zeros too");
+  EXPECT_HAS(folder.output_of("dyad audit out.csv --taxonomy codes.csv"), ",0110,Tea,");
   EXPECT_EQ(folder.output_of("printf 'matcha\\ncriollo\\ncream\\ncubes\\n' | dyad predict model | cut -f 1"),
             "0110\n1.10\n7512\n11\n");
 }

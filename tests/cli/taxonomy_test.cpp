@@ -76,6 +76,11 @@ TEST_F(Taxonomies, OutputsForPeopleShowNames) {
   EXPECT_EQ(parse_tsv(folder.output_of("dyad predict model rows.tsv"))[0].size(), 2U);
 }
 
+TEST_F(Taxonomies, AnAuditNamesALabelOutsideIt) {
+  folder.write("rows.tsv", "099\tlemon sorbet\n011\tblack tea\n011\tgreen leaf\n");
+  EXPECT_HAS(folder.run("dyad audit rows.tsv --taxonomy codes.csv").err, "the taxonomy lacks '099';");
+}
+
 TEST_F(Taxonomies, PromisesNoPrecisionWithoutCodedRows) {
   for (const char* flags : {"--precision 0.8", "--precision 0.8 --back-off"}) {
     const Output output = folder.run(fmt::format("echo tea | dyad predict model {}", flags));
