@@ -12,6 +12,7 @@ void declare_explain(Command& root);
 void declare_update(Command& root);
 void declare_calibrate(Command& root);
 void declare_audit(Command& root);
+void declare_embed(Command& root);
 void declare_convert(Command& root);
 void declare_features(Command& root);
 void declare_bound(Command& root);

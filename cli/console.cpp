@@ -10,8 +10,8 @@
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/storage/file_lock.h"
 #include "core/storage/same_file.h"
-#include "experiments/process/file_lock.h"
 
 namespace dyad::cli {
 namespace {

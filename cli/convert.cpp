@@ -140,8 +140,8 @@ void declare_convert(Command& root) {
       .repeated("--unlabelled", arguments->unlabelled, "rows to write with the label 0")
       .required("-o,--output", arguments->folder, "the folder for NAME.svm, vocabulary.tsv and labels.tsv")
       .optional("--values", arguments->values, "counts (the default) or tfidf")
-      .options(layout_option_specs(), arguments->layout, "Reading")
-      .options(term_option_specs(), arguments->terms, "Terms")
+      .options(file_option_specs(), arguments->layout, "Reading")
+      .options(word_option_specs(), arguments->terms, "Terms")
       .threads()
       .action([arguments] { convert(*arguments); });
 }

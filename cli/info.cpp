@@ -31,6 +31,7 @@ Json describe(const Classifier& classifier) {
     info["taxonomy_codes"] = taxonomy.size();
     info["any_level"] = taxonomy.any_level();
   }
+  if (classifier.schema.vector_size > 0) info["vector_size"] = classifier.schema.vector_size;
   if (classifier.coded) info["coded_rows"] = classifier.coded->size();
   if (!classifier.seen.empty()) {
     info["distinct_texts"] = classifier.seen.text_count();

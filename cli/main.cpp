@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/error.h"
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 #include "experiments/process/supervisor.h"
 #include "experiments/run/slurm_task.h"
 #include "experiments/trial/worker.h"
@@ -30,8 +30,8 @@ int dispatch(int count, char** arguments) {
   return run_command_line(count, arguments, [](Command& root) {
     for (const auto declare :
          {declare_train, declare_predict, declare_test, declare_explain, declare_update, declare_calibrate,
-          declare_audit, declare_convert, declare_features, declare_bound, declare_info, declare_methods, declare_run,
-          declare_report, declare_verify, declare_compare, declare_data, declare_synth}) {
+          declare_audit, declare_embed, declare_convert, declare_features, declare_bound, declare_info, declare_methods,
+          declare_run, declare_report, declare_verify, declare_compare, declare_data, declare_synth}) {
       declare(root);
     }
   });

@@ -12,10 +12,15 @@
 
 namespace dyad::cli {
 
+inline void declare_encoder_place(Command& command, std::string& encoder) {
+  command.optional("--encoder", encoder, "where the model's encoder is now: a folder, or a name to download");
+}
+
 /// The arguments of every command that applies a model to a file.
 struct ModelInput {
   std::string model;
   std::string data = "-";
+  std::string encoder;
   Settings layout_settings;
   std::vector<std::string> assignments;
 
@@ -26,6 +31,7 @@ struct ModelInput {
     } else {
       command.required("DATA", data, "labelled rows; - for standard input");
     }
+    declare_encoder_place(command, encoder);
     command.repeated("--set", assignments, "KEY=VALUE: change an option that acts at prediction")
         .options(layout_option_specs(), layout_settings, "Reading")
         .threads();
@@ -34,6 +40,7 @@ struct ModelInput {
   Classifier load() const {
     Classifier classifier = Classifier::load(model, all_methods());
     classifier.set_prediction_options(parse_settings(assignments));
+    if (!encoder.empty()) classifier.find_encoder(encoder, console());
     return classifier;
   }
 
@@ -48,7 +55,11 @@ struct ModelInput {
     const auto prepare = [&](const RecordBlock& block, const Batch& batch) {
       return [&header, lines = lines_of(block, batch)] { print(std::exchange(header, {}) + lines); };
     };
-    classifier.read_batches(data, layout(), Purpose::predict, console(), prepare, top_k);
+    if (data == "-" && classifier.schema.vocabulary.size() == 0 && layout_settings.contains("vectors")) {
+      classifier.read_vectors(layout_settings.at("vectors"), prepare, top_k);
+    } else {
+      classifier.read_batches(data, layout(), Purpose::predict, console(), prepare, top_k);
+    }
     print(header);
   }
 };

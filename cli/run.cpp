@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/error.h"
+#include "core/base/interrupts.h"
 #include "core/base/strings.h"
-#include "experiments/process/interrupts.h"
 #include "experiments/resources.h"
 #include "experiments/run/suite_run.h"
 

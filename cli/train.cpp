@@ -30,6 +30,8 @@ void warn_of_idle_terms(const Options& terms, const Settings& given) {
       if (given.contains(name)) console().warn(fmt::format("--{} does nothing {}", replace_all(name, "_", "-"), when));
     }
   };
+  if (!names_encoder(terms))
+    warn_if_given({"encoder_bits", "encoder_tokens", "encoder_prefix", "encoder_checksum"}, "without --encoder");
   if (!has_words) warn_if_given({"stem", "stop_words", "word_pairs", "gram_words"}, "with --words none");
   if (has_words && terms.integer("gram_words") == 0)
     warn_if_given({"gram_length", "shortest_gram"}, "without --gram-words");
@@ -69,10 +71,12 @@ void train(const Arguments& arguments) {
 
 void declare_train(Command& root) {
   const auto arguments = std::make_shared<Arguments>();
-  Command command = root.subcommand("train", "Learn a model from labelled rows, a taxonomy, or both",
-                                    "dyad train train.tsv -o model.dyad --stem english\n"
-                                    "dyad train coded.csv --taxonomy codes.csv -o model.dyad\n"
-                                    "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1");
+  Command command =
+      root.subcommand("train", "Learn a model from labelled rows, a taxonomy, or both",
+                      "dyad train train.tsv -o model.dyad --stem english\n"
+                      "dyad train train.tsv -o model.dyad --encoder sentence-transformers/all-MiniLM-L6-v2\n"
+                      "dyad train coded.csv --taxonomy codes.csv -o model.dyad\n"
+                      "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1");
   arguments->taxonomy.declare(command,
                               "a table of the classes: code and name, and any description, synonyms and parent");
   command
@@ -83,7 +87,8 @@ void declare_train(Command& root) {
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the method")
       .number("--seed", arguments->seed, 0, INT64_MAX, "the seed of every random draw (default: 1)")
       .options(layout_option_specs(), arguments->layout, "Reading")
-      .options(term_option_specs(), arguments->terms, "Terms (kept in the model)")
+      .options(word_option_specs(), arguments->terms, "Terms (kept in the model)")
+      .options(encoder_option_specs(), arguments->terms, "Encoder (kept in the model)")
       .threads()
       .action([arguments] { train(*arguments); });
 }

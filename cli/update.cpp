@@ -5,6 +5,7 @@
 #include "baselines/methods.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/model_input.h"
 #include "cli/taxonomy_input.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
@@ -18,6 +19,7 @@ struct Arguments {
   std::string model;
   std::string data;
   std::string output;
+  std::string encoder;
   std::vector<std::string> removed;
   Settings layout;
   TaxonomyInput taxonomy;
@@ -50,8 +52,9 @@ void update_model(const Arguments& arguments) {
   for (const std::string& input : {arguments.data, arguments.taxonomy.path}) require_distinct(arguments.output, input);
   const Descriptor turn = take_turn_to_write(arguments.output);
   const Stopwatch stopwatch;
-  const Classifier old = Classifier::load(arguments.model, all_methods());
+  Classifier old = Classifier::load(arguments.model, all_methods());
   require_updatable(old);
+  if (!arguments.encoder.empty()) old.find_encoder(arguments.encoder, console());
   AtomicFile file(arguments.output);
   LabelledBatch added;
   if (!arguments.data.empty()) {
@@ -82,6 +85,7 @@ void declare_update(Command& root) {
                       "dyad update model.dyad new.tsv -o newer.dyad\n"
                       "dyad update model.dyad --remove tea --remove cocoa -o smaller.dyad");
   arguments->taxonomy.declare(command, "a taxonomy, or a new version of the model's own");
+  declare_encoder_place(command, arguments->encoder);
   command.required("MODEL", arguments->model, "a model of the method dyad")
       .optional("DATA", arguments->data, "labelled rows to add; - for standard input")
       .required("-o,--output", arguments->output, "the model file to write, which may be MODEL itself")

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/error.h"
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 
 namespace dyad::cli {
 namespace {

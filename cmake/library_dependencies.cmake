@@ -1,7 +1,9 @@
 # What the installed library needs. dyadConfig.cmake includes this too.
+find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -18,6 +20,8 @@ function(dyad_find_library name header)
                                                      INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
 endfunction()
 
+# oneDNN's own CMake package asks for OpenCL's headers, which nothing here needs.
+dyad_find_library(dnnl dnnl.h)
 dyad_find_library(hwy hwy/highway.h)
 dyad_find_library(linear linear.h)
 dyad_find_library(orcus-parser orcus/sax_parser.hpp FOLDERS liborcus-0.20 liborcus-0.18 liborcus-0.17

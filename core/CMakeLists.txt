@@ -8,8 +8,10 @@ target_link_libraries(
   dyad_core
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-          TBB::tbb ICU::uc LibArchive::LibArchive ZLIB::ZLIB external::hwy external::linear
-          external::orcus-parser external::stemmer external::xxhash)
+          CURL::libcurl ICU::uc LibArchive::LibArchive OpenSSL::Crypto TBB::tbb ZLIB::ZLIB external::dnnl external::hwy
+          external::linear external::orcus-parser external::stemmer external::xxhash
+          # the threads of oneDNN, which are switched off
+          -l:libgomp.so.1)
 
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES external::xxhash)

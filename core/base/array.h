@@ -34,6 +34,8 @@ class Array {
   const T* begin() const { return items_.data(); }
   const T* end() const { return items_.data() + items_.size(); }
   std::span<const T> span() const { return items_; }
+  /// It keeps the whole alive.
+  Array part(size_t first, size_t count) const { return {items_.subspan(first, count), owner_}; }
   std::vector<T> to_vector() const { return {begin(), end()}; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 struct XXH3_state_s;
@@ -10,6 +11,12 @@ namespace dyad {
 
 /// XXH3, 64 bits. Model files hold these values, so the function can never change.
 uint64_t hash_bytes(std::string_view bytes);
+
+/// The items must have no padding.
+template <class Item>
+uint64_t hash_items(std::span<const Item> items) {
+  return hash_bytes({reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
 
 /// hash_bytes for input that comes in pieces.
 class Hasher {

@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 #include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
@@ -46,6 +47,32 @@ std::string in_form(std::string_view text, UnicodeForm form) {
   }
   if (U_FAILURE(status)) fail("ICU cannot normalise the text: {}", u_errorName(status));
   return result;
+}
+
+std::u32string letters_of(std::string_view text) {
+  std::u32string letters;
+  for (size_t next = 0; next < text.size();) {
+    UChar32 letter = 0;
+    U8_NEXT_OR_FFFD(text.data(), next, text.size(), letter);
+    letters += static_cast<char32_t>(letter);
+  }
+  return letters;
+}
+
+std::string utf8_of(std::u32string_view letters) {
+  std::string text;
+  const auto* first = reinterpret_cast<const UChar32*>(letters.data());
+  return icu::UnicodeString::fromUTF32(first, static_cast<int32_t>(letters.size())).toUTF8String(text);
+}
+
+std::u32string lower_each(std::u32string_view letters) {
+  std::u32string lower;
+  for (const char32_t letter : letters) {
+    lower += static_cast<char32_t>(u_tolower(static_cast<UChar32>(letter)));
+    // The one letter that becomes two.
+    if (letter == U'İ') lower += U'\u0307';
+  }
+  return lower;
 }
 
 bool is_ascii(std::string_view text) {

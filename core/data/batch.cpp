@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/data/number_types.h"
 
 namespace dyad {
 
@@ -16,6 +17,27 @@ std::span<const uint32_t> LabelSets::operator[](size_t row) const {
 size_t LabelSets::row_of(size_t place) const {
   if (offsets.empty()) return place;
   return std::upper_bound(offsets.begin(), offsets.end(), place) - offsets.begin() - 1;
+}
+
+void require_vector_size(size_t size) {
+  if (size == 0 || size > most_vector_size)
+    fail("a vector must have from 1 to {} values, and not {}", most_vector_size, size);
+}
+
+DenseRows DenseRows::select(std::span<const uint32_t> rows) const {
+  if (columns == 0) return {};
+  std::vector<float> chosen(rows.size() * columns);
+  for (size_t place = 0; place < rows.size(); ++place) {
+    if (rows[place] != no_id) std::ranges::copy((*this)[rows[place]], &chosen[place * columns]);
+  }
+  return {std::move(chosen), columns, follow_text};
+}
+
+void scale_to_unit_length(std::span<float> vector) {
+  double squares = 0;
+  for (const float value : vector) squares += double{value} * value;
+  const double scale = squares > 0 ? 1 / std::sqrt(squares) : 0;
+  for (float& value : vector) value = static_cast<float>(value * scale);
 }
 
 Dataset Batch::flattened(uint32_t class_count) const {
@@ -30,23 +52,18 @@ Batch Batch::select(std::span<const uint32_t> rows) const {
   std::vector<uint64_t> label_offsets = {0};
   std::vector<float> chosen_weights;
   std::vector<std::string_view> chosen_texts;
-  std::vector<float> values;
   std::vector<uint32_t> unknown;
   for (const uint32_t row : rows) {
     if (labels.size() > 0) label_ids.insert(label_ids.end(), labels[row].begin(), labels[row].end());
     label_offsets.push_back(label_ids.size());
     if (!weights.empty()) chosen_weights.push_back(weights[row]);
     if (texts.size() > 0) chosen_texts.push_back(texts[row]);
-    values.insert(values.end(), vectors[row].begin(), vectors[row].end());
     if (!unknown_terms.empty()) unknown.push_back(unknown_terms[row]);
   }
   if (labels.offsets.empty()) label_offsets.clear();
-  return {select_rows(terms, rows),
-          {std::move(label_ids), std::move(label_offsets)},
-          std::move(chosen_weights),
-          StringTable::of(chosen_texts),
-          {std::move(values), vectors.columns},
-          std::move(unknown)};
+  return {select_rows(terms, rows),  {std::move(label_ids), std::move(label_offsets)},
+          std::move(chosen_weights), StringTable::of(chosen_texts),
+          vectors.select(rows),      std::move(unknown)};
 }
 
 void Batch::validate() const {
@@ -61,11 +78,13 @@ void Batch::validate() const {
   if (!offsets.empty() && (offsets.size() != size() + 1 || offsets.front() != 0 ||
                            offsets.back() != labels.ids.size() || !std::ranges::is_sorted(offsets)))
     fail("the label sets are malformed");
-  if (vectors.values.size() != size() * vectors.columns) fail("the vectors are not one a row");
+  if (vectors.values.size() != size() * vectors.columns)
+    fail("the vectors are not one a row: there are {} and {}", count_of(size(), "row"),
+         count_of(vectors.size(), "vector"));
   if (!std::ranges::all_of(weights, [](float weight) { return weight > 0 && std::isfinite(weight); }))
     fail("a weight is not a positive number");
-  if (!std::ranges::all_of(vectors.values, [](float value) { return std::isfinite(value); }))
-    fail("a vector holds a value that is not finite");
+  if (vectors.columns > 0) require_vector_size(vectors.columns);
+  if (!are_finite(vectors.values.span())) fail("a vector holds a value that is not finite");
 }
 
 }  // namespace dyad

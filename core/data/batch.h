@@ -14,6 +14,11 @@ struct Document {
   std::string_view text = {};
   std::span<const float> vector = {};
   uint32_t unknown_terms = 0;
+  /// See DenseRows.
+  bool vector_follows_text = false;
+
+  /// The vector, if it can tell this row from another of the same text.
+  std::span<const float> given_vector() const { return vector_follows_text ? std::span<const float>() : vector; }
 };
 
 /// The classes of each row, in the order in which they were given.
@@ -29,12 +34,27 @@ struct LabelSets {
   size_t row_of(size_t place) const;
 };
 
+/// The largest encoders give as many. Whitening takes time in the cube of this.
+inline constexpr size_t most_vector_size = 4096;
+
+void require_vector_size(size_t size);
+
+/// One vector a row. A vector of zeros stands for none.
 struct DenseRows {
   Array<float> values;
   size_t columns = 0;
+  /// An encoder made them of the rows' texts.
+  bool follow_text = false;
 
+  size_t size() const { return columns == 0 ? 0 : values.size() / columns; }
+  bool are_given() const { return columns > 0 && !follow_text; }
   std::span<const float> operator[](size_t row) const { return values.span().subspan(row * columns, columns); }
+  /// The row no_id is all zeros.
+  DenseRows select(std::span<const uint32_t> rows) const;
 };
+
+/// Leaves zeros as they are.
+void scale_to_unit_length(std::span<float> vector);
 
 /// Rows on their way to a method. Each part after the terms is empty, or has an item for every row. Copies share them.
 struct Batch {
@@ -52,7 +72,7 @@ struct Batch {
   size_t size() const { return terms.size(); }
   Document operator[](size_t row) const {
     return {terms[row], texts.size() == 0 ? "" : texts[row], vectors[row],
-            unknown_terms.empty() ? 0 : unknown_terms[row]};
+            unknown_terms.empty() ? 0 : unknown_terms[row], vectors.follow_text};
   }
 
   /// Each row once for each of its labels, as a method that knows one label a row takes them.

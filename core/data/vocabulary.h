@@ -26,15 +26,15 @@ class Vocabulary {
   /// The key's column, or no_id.
   uint32_t find(uint64_t key) const {
     const size_t mask = slots_.size() - 1;
-    size_t place = mix_bits(key) & mask;
+    size_t place = first_slot(key);
     while (slots_[place] != no_id && keys_[slots_[place]] != key) place = (place + 1) & mask;
     return slots_[place];
   }
 
   /// A search misses the cache twice. These ask for its slot, and some time later for the key that is in that slot.
-  void prefetch_slot(uint64_t key) const { __builtin_prefetch(&slots_[mix_bits(key) & (slots_.size() - 1)]); }
+  void prefetch_slot(uint64_t key) const { __builtin_prefetch(&slots_[first_slot(key)]); }
   void prefetch_key(uint64_t key) const {
-    const uint32_t column = slots_[mix_bits(key) & (slots_.size() - 1)];
+    const uint32_t column = slots_[first_slot(key)];
     __builtin_prefetch(keys_.data() + (column == no_id ? 0 : column));
   }
 
@@ -50,6 +50,7 @@ class Vocabulary {
   static Vocabulary load(const ModelReader& reader);
 
  private:
+  size_t first_slot(uint64_t key) const { return mix_bits(key) & (slots_.size() - 1); }
   uint32_t first_of(TermKind kind) const;
 
   Array<uint64_t> keys_;

@@ -4,24 +4,34 @@
 #include "core/base/strings.h"
 #include "core/data/doubts.h"
 #include "core/input/corpus_builder.h"
+#include "core/input/given_vectors.h"
 
 namespace dyad {
 
 LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer,
                                   const std::function<void(const RecordBlock&)>& visit) {
   RecordSource source(request);
-  CorpusBuilder builder(source.name(), source.keeps_text());
+  const bool encodes = names_encoder(terms) && source.layout().content() == Content::text;
+  CorpusBuilder builder(source.name(), source.keeps_text() || encodes);
+  std::optional<GivenVectors> given;
+  if (request.has_vectors()) given.emplace(request);
+  std::vector<uint32_t> vector_of_row;
   read_blocks(source, terms, observer, [&](const TermBlock& block) {
     return [&] {
       builder.add(block);
       if (visit) visit(block);
+      if (!given) return;
+      const std::vector<uint32_t> numbers = given->take(block);
+      std::ranges::unique_copy(numbers, std::back_inserter(vector_of_row));
     };
   });
-  if (builder.empty_rows > 0) {
+  if (given) given->finish();
+  if (builder.empty_rows > 0 && !given) {
     observer.warn(fmt::format("{}: {} with a label but no term, the first on line {}", source.name(),
                               count_of(builder.empty_rows, "row"), builder.first_empty_line));
   }
   LabelledBatch read = std::move(builder).build(source.layout().content(), terms);
+  if (given) read.batch.vectors = given->all().select(vector_of_row);
   read.schema.label_column = source.layout().label_column_name();
   read.schema.text_columns = source.layout().text_column_names();
 
@@ -67,6 +77,7 @@ void Schema::save(ModelWriter& writer) const {
   vocabulary.save(writer);
   labels.save(writer, "labels");
   classes.save(writer);
+  if (vector_size > 0) writer.put_value("input.vector_size", vector_size);
 }
 
 Schema Schema::load(const ModelReader& reader) {
@@ -78,6 +89,9 @@ Schema Schema::load(const ModelReader& reader) {
                 std::string(reader.text("input.text_columns")),
                 ClassTable::load(reader)};
   reader.require(schema.labels.size() > 0, "labels");
+  if (reader.has("input.vector_size")) schema.vector_size = reader.value<uint32_t>("input.vector_size");
+  reader.require(schema.vector_size <= most_vector_size && (schema.vector_size > 0 || !names_encoder(schema.terms)),
+                 "input.vector_size");
   return schema;
 }
 

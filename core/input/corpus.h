@@ -5,6 +5,7 @@
 #include "core/base/observer.h"
 #include "core/data/batch.h"
 #include "core/data/class_table.h"
+#include "core/data/embedder.h"
 #include "core/data/vocabulary.h"
 #include "core/input/read_options.h"
 #include "core/input/record_block.h"
@@ -21,6 +22,9 @@ struct Schema {
   std::string label_column;
   std::string text_columns;
   ClassTable classes = {};
+  /// That of each row's dense vector, or 0. The vectors come from the encoder if there is one, and else with the rows.
+  uint32_t vector_size = 0;
+  std::shared_ptr<const Embedder> embedder = {};
 
   /// Throws unless rows of this kind suit the model.
   void require_content(Content given) const;

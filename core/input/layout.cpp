@@ -60,6 +60,12 @@ bool looks_like_fasttext(const Lines& lines) {
   return holds_for_most(lines, is_labelled) || (!lines.empty() && lines[0].text.starts_with(fasttext_prefix));
 }
 
+/// One label a line, for rows that are only vectors.
+bool looks_like_labels(const Lines& lines) {
+  const auto is_one_cell = [](const Line& line) { return line.text.find_first_of("\t,;|:") == line.text.npos; };
+  return holds_for_most(lines, is_one_cell) && !looks_like_fasttext(lines);
+}
+
 /// "{" or "[" before a quote or a brace, or alone on its line.
 bool opens_json(const Lines& lines, char bracket) {
   if (lines.empty() || trim(lines[0].text)[0] != bracket) return false;
@@ -110,11 +116,13 @@ Layout choose_layout(std::string_view head, const std::string& file, const ReadR
   const bool has_columns = !request.given_columns().empty() || !request.layout.text("delimiter").empty();
   if (has_columns && (format == "libsvm" || format == "fasttext" || format == "lines"))
     fail("{}: a {} file has no named columns and no --delimiter", file, format);
-  if (format == "lines" && request.purpose != Purpose::predict) fail("{}: --format lines gives no labels", file);
+  if (format == "lines" && request.purpose != Purpose::predict && !request.has_vectors())
+    fail("{}: --format lines gives no labels", file);
   const bool has_header = request.has_header() == true;
-  if (format == "lines")
-    return {.format = Format::lines, .header_bytes = has_header && !lines.empty() ? lines[0].end : 0};
   const bool is_open = format == "auto" && !has_columns;
+  if (format == "lines" ||
+      (is_open && request.has_vectors() && looks_like_labels(lines) && request.purpose != Purpose::predict))
+    return {.format = Format::lines, .header_bytes = has_header && !lines.empty() ? lines[0].end : 0};
   if (format == "fasttext" || (is_open && !has_header && looks_like_fasttext(lines))) return {Format::fasttext};
   if (format == "libsvm" || (is_open && looks_like_libsvm(lines, request.content))) return libsvm_layout(lines);
   if (auto table = table_layout(start, file, request)) return *table;
@@ -140,7 +148,7 @@ std::string Layout::describe(Purpose purpose) const {
   if (format == Format::libsvm) return "LIBSVM";
   if (format == Format::fasttext) return "fastText";
   if (format == Format::folder) return "a folder for each class";
-  if (format == Format::lines) return "one text a line";
+  if (format == Format::lines) return purpose == Purpose::predict ? "one text a line" : "one label a line";
   if (format == Format::tsv && purpose == Purpose::predict)
     return "one text a line, after any label and tab, with no header (--format lines takes whole lines)";
   if (format == Format::tsv) return "label<TAB>text (--no-header --label-column 1 --text-column 2)";

@@ -71,7 +71,7 @@ LabelledBatch labelled_batch_of(const MemoryRows& rows, std::span<const std::str
     fail("each row needs one label, not {} for {}", count_of(labels.size(), "label"), count_of(size_of(rows), "row"));
   if (const auto empty = std::find(labels.begin(), labels.end(), ""); empty != labels.end())
     fail("row {} has an empty label", empty - labels.begin());
-  CorpusBuilder builder("the rows", keeps_text && content_of(rows) == Content::text);
+  CorpusBuilder builder("the rows", (keeps_text || names_encoder(terms)) && content_of(rows) == Content::text);
   for_each_block(rows, labels, terms, observer, [&](const TermBlock& block) { return [&] { builder.add(block); }; });
   return std::move(builder).build(content_of(rows), terms);
 }

@@ -31,8 +31,8 @@ std::string normalised_ascii(std::string_view text) {
   std::string kept;
   kept.reserve(text.size());
   for (const char letter : text) {
-    const bool is_space = letter == 0 || letter == ' ' || (letter >= '\t' && letter <= '\r');
-    if (!is_space) kept.push_back(letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter);
+    const bool is_space = letter == 0 || is_blank(letter);
+    if (!is_space) kept.push_back(ascii_lower(letter));
     if (is_space && !kept.ends_with(' ')) kept.push_back(' ');
   }
   return kept;

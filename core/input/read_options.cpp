@@ -1,10 +1,12 @@
 #include "core/input/read_options.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
 
 namespace dyad {
 
-std::vector<OptionSpec> layout_option_specs() {
+std::vector<OptionSpec> file_option_specs() {
   return {
       OptionSpec::choice("format", {"auto", "libsvm", "tsv", "csv", "fasttext", "jsonl", "lines"},
                          "the file's format; auto looks at its content, and lines takes each whole line as a text"),
@@ -23,7 +25,13 @@ std::vector<OptionSpec> layout_option_specs() {
   };
 }
 
-std::vector<OptionSpec> term_option_specs() {
+std::vector<OptionSpec> layout_option_specs() {
+  std::vector<OptionSpec> specs = file_option_specs();
+  specs.push_back(OptionSpec::text("vectors", "a .npy file with a vector for each row, from any model"));
+  return specs;
+}
+
+std::vector<OptionSpec> word_option_specs() {
   return {
       OptionSpec::choice("stop_words", {"none", "english"}, "function words to drop from text"),
       OptionSpec::choice("stem",
@@ -49,6 +57,25 @@ std::vector<OptionSpec> term_option_specs() {
           .if_not_stored("drop"),
       OptionSpec::flag("drop_feature_zero", false, "ignore LIBSVM feature 0, which is a row id in LSHTC files"),
   };
+}
+
+std::vector<OptionSpec> encoder_option_specs() {
+  return {
+      OptionSpec::text("encoder",
+                       "a pretrained encoder: a folder, or a name such as sentence-transformers/all-MiniLM-L6-v2"),
+      OptionSpec::choice("encoder_bits", {"8", "32"}, "the encoder computes in bytes, or at half the speed in floats"),
+      OptionSpec::integer("encoder_tokens", 0, 0, 1'000'000,
+                          "the most tokens that it reads of a text; 0 for what its files say"),
+      OptionSpec::text("encoder_prefix", "the words that it puts before each text, or none; by default its own"),
+      OptionSpec::text("encoder_checksum",
+                       "refuse an encoder with another checksum than this one, which 'dyad info' shows"),
+  };
+}
+
+std::vector<OptionSpec> term_option_specs() {
+  std::vector<OptionSpec> specs = word_option_specs();
+  std::ranges::move(encoder_option_specs(), std::back_inserter(specs));
+  return specs;
 }
 
 std::string character_named(const std::string& value) {

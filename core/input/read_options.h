@@ -9,11 +9,17 @@
 
 namespace dyad {
 
-/// Options that say how one file is laid out.
+/// Options that say how one file is laid out: those of the file itself, and `vectors`.
 std::vector<OptionSpec> layout_option_specs();
+std::vector<OptionSpec> file_option_specs();
 
-/// Options that say which terms a row has. A model carries them, so they are given in training only.
+/// Options that say what is made of a row's text: its terms, and its vector from an encoder. A model carries them, so
+/// they are given in training only.
 std::vector<OptionSpec> term_option_specs();
+std::vector<OptionSpec> word_option_specs();
+std::vector<OptionSpec> encoder_option_specs();
+
+inline bool names_encoder(const Options& terms) { return !terms.text("encoder").empty(); }
 
 /// The value of `delimiter` or `label_separator`, which may be a name such as "tab".
 std::string character_named(const std::string& value);
@@ -48,6 +54,7 @@ struct ReadRequest {
   /// See RowSource::take_table.
   bool keeps_table = false;
 
+  bool has_vectors() const { return !layout.text("vectors").empty(); }
   /// Nothing unless the options say.
   std::optional<bool> has_header() const;
   /// The values of the options that name columns, run together.

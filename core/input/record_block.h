@@ -21,6 +21,8 @@ struct InputRecord {
   bool is_copy = false;
   /// Its place from 1 among the rows that its block counts, with or without a label.
   uint64_t row = 0;
+  /// Only prediction keeps such lines.
+  bool is_blank = false;
 };
 
 /// Things met in reading that the user should hear of.

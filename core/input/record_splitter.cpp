@@ -29,8 +29,9 @@ class Splitter {
         is_answers_(std::ranges::count(layout_.columns, "guess_1") +
                         std::ranges::count(layout_.columns, annotation::label) >
                     0),
-        has_corrections_(layout_.label_column_name() == annotation::label),
-        coarse_column_(std::ranges::find(layout_.columns, annotation::coarse) - layout_.columns.begin()),
+        has_corrections_(is_same_name(layout_.label_column_name(), annotation::label)),
+        coarse_column_(std::ranges::find(layout_.columns, plain_name(annotation::coarse), plain_name) -
+                       layout_.columns.begin()),
         label_separator_(character_named(request.layout.text("label_separator"))) {}
 
   void add(uint64_t line, Cells cells) {
@@ -40,8 +41,12 @@ class Splitter {
     if (cells.size() == 1 && cells[0] == "\x1a") return;
     if (is_blank_row && !predicting_) {
       ++block_.counts.blank_lines;
+    } else if (layout_.format == Format::lines && !predicting_) {
+      add_labels(cells[0]);
+      add_row({});
     } else if (is_blank_row || layout_.format == Format::lines) {
       add_row(cells[0]);
+      block_.records.back().is_blank = is_blank_row;
     } else if (layout_.format == Format::libsvm) {
       add_libsvm(cells[0]);
     } else if (layout_.format == Format::tsv) {
@@ -209,7 +214,7 @@ class Splitter {
   /// Takes the labels added since the last row.
   void add_row(std::string_view body, std::string_view id = {}) {
     ++block_.counts.rows;
-    const bool is_empty = body.empty() && layout_.format != Format::folder;
+    const bool is_empty = body.empty() && layout_.format != Format::folder && !request_.has_vectors();
     if (is_empty && predicting_) block_.counts.notice(line_, "a row with nothing to read got an empty answer");
     if (predicting_) return block_.records.push_back({line_, {}, body, id, false, block_.counts.rows});
     if (is_empty && !labels_.empty() && layout_.content() == Content::text)

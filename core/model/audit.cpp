@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/data/splits.h"
 #include "core/model/families.h"
+#include "core/model/row_vectors.h"
 #include "core/model/subset.h"
 #include "core/model/trust.h"
 
@@ -20,7 +21,7 @@ constexpr uint32_t folds = 5;
 void require_two_texts(const Batch& batch, const Families& families) {
   std::set<uint32_t> with_terms;
   for (size_t row = 0; row < batch.size() && with_terms.size() < 2; ++row) {
-    if (!batch.terms[row].empty()) with_terms.insert(families.of_row[row]);
+    if (!batch.terms[row].empty() || batch.vectors.columns > 0) with_terms.insert(families.of_row[row]);
   }
   if (with_terms.size() < 2) fail("an audit needs at least two different texts, to judge each by the others");
 }
@@ -51,8 +52,10 @@ double standing(const Finding& finding) {
 
 }  // namespace
 
-std::vector<Finding> audit(const Method& method, const LabelledBatch& rows, const Options& options, uint64_t seed,
+std::vector<Finding> audit(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
                            const Observer& observer) {
+  attach_encoder(rows.schema, observer);
+  rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
   const Families families = families_of(rows.batch, rows.schema.vocabulary);
   require_two_texts(rows.batch, families);
   const auto class_count = static_cast<uint32_t>(rows.schema.labels.size());

@@ -25,7 +25,7 @@ struct Finding {
 };
 
 /// A finding for each label of each row, the most suspect first. The method's scores must be probabilities.
-std::vector<Finding> audit(const Method& method, const LabelledBatch& rows, const Options& options, uint64_t seed,
+std::vector<Finding> audit(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
                            const Observer& observer = {});
 
 }  // namespace dyad

@@ -6,7 +6,11 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/data/doubts.h"
+#include "core/data/npy.h"
+#include "core/encoder/opening.h"
+#include "core/input/given_vectors.h"
 #include "core/model/merging.h"
+#include "core/model/row_vectors.h"
 
 namespace dyad {
 namespace {
@@ -31,6 +35,11 @@ void require_counts(const Method& method, const SparseRows& rows) {
   if (static_cast<double>(rows.ids.size()) > dense_share * cells && !holds_counts(rows)) {
     fail("the data is dense and holds no counts; {}", why_counts_only(method));
   }
+}
+
+size_t rows_a_block(const Classifier& classifier, size_t top_k) {
+  constexpr size_t block_answers = size_t{1} << 18;
+  return 1 + block_answers / std::clamp<size_t>(top_k, 1, classifier.class_count());
 }
 
 Predictions ask_model(const Classifier& classifier, const Batch& batch, size_t width) {
@@ -68,6 +77,12 @@ const Method& find_method(std::span<const Method> methods, std::string_view name
   throw Error(unknown_name("method", name, names));
 }
 
+void require_vector_reader(const Method& method) {
+  if (!method.reads_vectors)
+    fail("method '{}' takes no encoder and no vectors; use dyad, knn, centroid, ova, crammer-singer or lp-svm",
+         method.name);
+}
+
 std::string why_counts_only(const Method& method) {
   if (!method.needs_counts) return "";
   return fmt::format("method '{}' needs term counts; use --method ova, crammer-singer or lp-svm", method.name);
@@ -77,6 +92,7 @@ void require_usable(const Method& method, const Batch& batch) {
   batch.validate();
   if (!batch.weights.empty() && !method.weighs_rows && !method.merges_repeats)
     fail("method '{}' takes no row weights", method.name);
+  if (batch.vectors.columns > 0) require_vector_reader(method);
 }
 
 TrainingOptions::TrainingOptions(const Method& method, const Settings& settings) {
@@ -93,8 +109,14 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
   Dataset data = rows.flattened().data;
   data.validate();
   if (data.term_count() != rows.schema.vocabulary.size()) fail("the data does not fit its vocabulary");
-  if (data.rows.ids.empty()) fail("no row has a term, so there is nothing to learn from");
   if (method.needs_counts) require_counts(method, data.rows);
+  if (names_encoder(rows.schema.terms)) {
+    require_vector_reader(method);
+    if (rows.batch.vectors.are_given()) fail("give an encoder or vectors, not both");
+    attach_encoder(rows.schema, observer);
+  }
+  if (data.rows.ids.empty() && rows.batch.vectors.columns == 0 && !rows.schema.embedder)
+    fail("no row has a term, so there is nothing to learn from");
   Classifier trained{&method, options, seed, rows.schema, data.class_sizes(), nullptr};
   if (method.merges_repeats) {
     MergedRows merged = merge_rows(rows.batch, rows.schema.vocabulary, data.class_count, {}, observer);
@@ -102,7 +124,9 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
     rows.batch = std::move(merged.distinct);
     data = rows.batch.flattened(data.class_count);
   }
-  trained.model = method.train({data, options, seed, observer, rows.batch, &rows.schema});
+  rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
+  trained.schema.vector_size = rows.batch.vectors.columns;
+  trained.model = method.train({data, options, seed, observer, rows.batch, &trained.schema});
   return trained;
 }
 
@@ -144,8 +168,18 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   loaded.seen = SeenTexts::load(reader, loaded.class_count());
   loaded.calibration = Calibration::load(reader);
   loaded.coded = CodedRows::load(reader);
-  loaded.model = found->load({reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count()});
+  reader.require(found->reads_vectors || loaded.schema.vector_size == 0, "input.vector_size");
+  if (names_encoder(loaded.schema.terms)) loaded.schema.embedder = stored_encoder(loaded.schema.terms);
+  loaded.model = found->load(
+      {reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count(), loaded.schema.vector_size});
   return loaded;
+}
+
+void Classifier::find_encoder(const std::string& name, const Observer& observer) {
+  if (!schema.embedder) fail("the model was trained without an encoder; train again to use one");
+  const std::shared_ptr<const Encoder> encoder = open_encoder(schema.terms.with({{"encoder", name}}), observer);
+  schema.terms = schema.terms.with(encoder->settings());
+  schema.embedder = encoder;
 }
 
 void Classifier::set_prediction_options(const Settings& settings) {
@@ -157,8 +191,10 @@ void Classifier::set_prediction_options(const Settings& settings) {
   options = options.with(settings);
 }
 
-Predictions Classifier::predict_batch(const Batch& batch, size_t top_k) const {
-  batch.validate();
+Predictions Classifier::predict_batch(const Batch& given, size_t top_k) const {
+  given.validate();
+  if (given.size() > 0) require_fitting_vectors(given.vectors, schema);
+  const Batch batch = embedded(given, schema);
   if (batch.terms.columns != schema.vocabulary.size()) {
     fail("the rows have {} columns, but the model has {} terms", batch.terms.columns, schema.vocabulary.size());
   }
@@ -190,12 +226,10 @@ Predictions Classifier::predict(const SparseRows& rows, size_t top_k) const { re
 
 ReadRequest Classifier::request_for(const std::string& path, const Options& layout, Purpose purpose,
                                     size_t top_k) const {
-  constexpr size_t block_answers = size_t{1} << 18;
   const std::string why = method->needs_counts ? "the model was trained on term counts" : "";
-  ReadRequest request{
-      path,         layout, purpose, schema.content, schema.label_column, schema.text_columns, why, method->reads_text,
-      schema.labels};
-  request.block_rows = 1 + block_answers / std::clamp<size_t>(top_k, 1, class_count());
+  ReadRequest request{path, layout,       purpose,      schema.content, schema.label_column, schema.text_columns,
+                      why,  reads_text(), schema.labels};
+  request.block_rows = rows_a_block(*this, top_k);
   // A row may have any code of the taxonomy, and not only one that is an answer.
   if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
   return request;
@@ -212,17 +246,26 @@ void Classifier::read_batches(RecordSource& source, const Observer& observer,
                               const std::function<InOrder(const RecordBlock&, const Batch&)>& work) const {
   std::set<std::string> new_labels;
   std::atomic<bool> only_counts = true;
+  std::optional<GivenVectors> given;
+  if (source.request().has_vectors()) given.emplace(source.request());
+  require_fitting_vectors(given ? given->all() : DenseRows(), schema);
   read_blocks(source, schema.terms, observer, [&](const TermBlock& block) {
     Batch batch = block.to_batch(schema.vocabulary);
     if (source.keeps_text()) batch.texts = block.texts();
     if (lacks_counts(*model, batch.terms)) only_counts = false;
-    return [&, in_order = work(block, batch)] {
+    // Which vectors a block has is known only once those before it are counted.
+    const InOrder with_given = [&, batch]() mutable {
+      batch.vectors = given->all().select(given->take(block));
+      work(block, batch)();
+    };
+    return [&, in_order = given ? with_given : work(block, embedded(batch, schema))] {
       in_order();
       for (const InputRecord& record : block.records) {
         if (!record.label.empty() && schema.labels.find(record.label) == no_id) new_labels.emplace(record.label);
       }
     };
   });
+  if (given) given->finish();
   for (const std::string& doubt : doubts_about_labels(StringTable::of(new_labels), schema.labels))
     observer.warn(fmt::format("{}: {}", source.name(), doubt));
   if (!only_counts) observer.warn(fmt::format("{}: {}", source.name(), not_counts));
@@ -234,13 +277,30 @@ void Classifier::read(const std::string& path, const Options& layout, Purpose pu
                [&](const RecordBlock& block, const Batch& batch) { return work(block, batch.terms); });
 }
 
-Batch Classifier::batch_of(const MemoryRows& rows, const Observer& observer) const {
+void Classifier::read_vectors(const std::string& path,
+                              const std::function<InOrder(const RecordBlock&, const Batch&)>& work,
+                              size_t top_k) const {
+  const DenseRows all = parse_npy(read_file(path), path);
+  const size_t block_rows = rows_a_block(*this, top_k);
+  for (size_t first = 0; first < all.size(); first += block_rows) {
+    const size_t count = std::min(block_rows, all.size() - first);
+    RecordBlock block;
+    for (size_t row = 0; row < count; ++row) block.records.push_back({first + row + 1, {}, {}, {}});
+    const DenseRows vectors{all.values.part(first * all.columns, count * all.columns), all.columns};
+    work(block, batch_of(std::vector<std::string_view>(count), {}, vectors))();
+  }
+}
+
+Batch Classifier::batch_of(const MemoryRows& rows, const Observer& observer, const DenseRows& vectors) const {
+  if (size_of(rows) > 0) require_fitting_vectors(vectors, schema);
   Batch batch = known_terms_of(rows, schema, observer);
-  if (method->reads_text && schema.content == Content::text) batch.texts = StringTable::of(std::get<0>(rows));
+  batch.vectors = vectors;
+  batch.validate();
+  if (reads_text() && schema.content == Content::text) batch.texts = StringTable::of(std::get<0>(rows));
   if (method->needs_counts && has_negative(batch.terms))
     fail("Negative values in data, but the model was trained on term counts");
   if (lacks_counts(*model, batch.terms)) observer.warn(std::string(not_counts));
-  return batch;
+  return embedded(std::move(batch), schema, observer);
 }
 
 size_t Classifier::candidate_count() const {

@@ -21,7 +21,9 @@ const Method& find_method(std::span<const Method> methods, std::string_view name
 /// Why `method` cannot take signed or dense values, and what can; empty if it can.
 std::string why_counts_only(const Method& method);
 
-/// Throws unless the batch is well formed, and has no weights that the method would ignore.
+void require_vector_reader(const Method& method);
+
+/// Throws unless the batch is well formed, and has no weights or vectors that the method would ignore.
 void require_usable(const Method& method, const Batch& batch);
 
 /// Settings that mix a method's options with term options, parted and checked.
@@ -58,14 +60,18 @@ struct Classifier {
                                 const Observer& observer = {});
   static Classifier train(const Method& method, const Corpus& corpus, const Options& options, uint64_t seed,
                           const Observer& observer = {});
+  /// Its encoder, if it has one, is looked for when it is first needed.
   static Classifier load(const std::string& path, std::span<const Method> methods);
   void save(AtomicFile& file) const;
 
   /// Changes options that act at prediction; any other is an error.
   void set_prediction_options(const Settings& settings);
 
+  /// Takes the model's encoder from this folder, or by this name, which may download it. Throws if it is another.
+  void find_encoder(const std::string& name, const Observer& observer = {});
+
   /// The best `top_k` classes of each row, or all classes if there are fewer.
-  Predictions predict_batch(const Batch& batch, size_t top_k) const;
+  Predictions predict_batch(const Batch& given, size_t top_k) const;
   Predictions predict(const SparseRows& rows, size_t top_k) const;
 
   /// Whether the row is one of the training texts that the classifier remembers.
@@ -82,8 +88,14 @@ struct Classifier {
   void read(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
             const std::function<InOrder(const RecordBlock&, const SparseRows&)>& work) const;
 
+  /// The same for a .npy file whose vectors are all that there is of the rows. A record's line is its row, from 1.
+  void read_vectors(const std::string& path, const std::function<InOrder(const RecordBlock&, const Batch&)>& work,
+                    size_t top_k = 1) const;
+
   /// Rows in memory, in the model's own terms and checked as those of a file are.
-  Batch batch_of(const MemoryRows& rows, const Observer& observer = {}) const;
+  Batch batch_of(const MemoryRows& rows, const Observer& observer = {}, const DenseRows& vectors = {}) const;
+  /// Whether its batches need the rows' text.
+  bool reads_text() const { return method->reads_text || schema.embedder != nullptr; }
 
   /// Its blocks shrink with the answers that are wanted for each row.
   ReadRequest request_for(const std::string& path, const Options& layout, Purpose purpose, size_t top_k = 1) const;

@@ -86,7 +86,7 @@ Families families_of(const Batch& batch, const Vocabulary& vocabulary) {
     groups.join(place, member_with.try_emplace(members[place].terms, place).first->second);
     rows.push_back({members[place].label, batch.terms[members[place].row]});
   }
-  join_copies(rows, vocabulary, groups);
+  if (!batch.vectors.are_given()) join_copies(rows, vocabulary, groups);
   Families families;
   std::vector<uint32_t> of_member;
   for (uint32_t place = 0; place < members.size(); ++place) {

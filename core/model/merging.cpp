@@ -120,9 +120,11 @@ MergedRows merge_rows(const Batch& batch, const Vocabulary& vocabulary, uint32_t
   std::erase_if(rows, [&](LabelledRow each) { return earlier.leads(keys[each.row], each.label); });
   keep_distinct(rows, batch, keys);
   report(batch, seen, observer);
-  drop_filler_copies(rows, batch, vocabulary, observer);
+  // Rows with vectors of their own may differ in those alone.
+  const bool is_all_text = !batch.vectors.are_given();
+  if (is_all_text) drop_filler_copies(rows, batch, vocabulary, observer);
   // An update's rows are too few to judge by.
-  if (earlier.empty()) drop_near_copies(rows, batch, vocabulary, class_count, observer);
+  if (is_all_text && earlier.empty()) drop_near_copies(rows, batch, vocabulary, class_count, observer);
   return {earlier.corrected_by(seen), batch_of(batch, rows)};
 }
 

@@ -130,6 +130,8 @@ class Model {
   virtual std::vector<std::string> feature_names() const { return {}; }
   /// At most so many, nearest first. None if the model keeps no rows.
   virtual std::vector<NearRow> nearest_rows(const Document& /*document*/, size_t /*most*/) const { return {}; }
+  /// The same by the rows' dense vectors.
+  virtual std::vector<NearRow> nearest_in_meaning(const Document& /*document*/, size_t /*most*/) const { return {}; }
   /// The held-out rows that were their class's only one, and so could not be answered rightly.
   virtual size_t lone_held_out() const { return 0; }
   /// What backing off would have answered to the held-out rows. None unless it was trained on a taxonomy.
@@ -154,6 +156,7 @@ struct StoredModel {
   const Options& options;
   uint32_t term_count;
   uint32_t class_count;
+  uint32_t vector_size = 0;
 };
 
 /// A way to learn a model. baselines/methods.cpp holds the table of them all.
@@ -174,6 +177,8 @@ struct Method {
   /// Whether it learns from distinct rows alone, and the classifier answers a training text by the labels that it was
   /// given; see merging.h. A weight then says how often a row was given. Its scores must be probabilities.
   bool merges_repeats = false;
+  /// Whether it heeds a batch's dense vectors. If not, it is given none.
+  bool reads_vectors = false;
 };
 
 /// So many rows make one task in prediction.

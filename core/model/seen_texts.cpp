@@ -38,8 +38,9 @@ constexpr double doubt_of_chance_matches = 0.5;
 /// there it serves only to break ties.
 constexpr double belief_in_equal_vectors = 0.1;
 
-uint64_t hash_of_terms(Row row, const Vocabulary& vocabulary) {
-  uint64_t hash = 0;
+uint64_t hash_of_terms(const Document& document, const Vocabulary& vocabulary) {
+  const Row row = document.terms;
+  uint64_t hash = document.given_vector().empty() ? 0 : hash_items(document.vector);
   for (size_t entry = 0; entry < row.size(); ++entry)
     hash += mix_bits(mix_bits(vocabulary.keys()[row.ids[entry]]) + std::bit_cast<uint32_t>(row.values[entry]));
   return hash;
@@ -129,7 +130,7 @@ double doubt_of(std::span<const Vote> all) {
 }  // namespace
 
 TextKey key_of(const Document& document, const Vocabulary& vocabulary) {
-  return {hash_of_terms(document.terms, vocabulary), hash_of_spelling(document.text)};
+  return {hash_of_terms(document, vocabulary), hash_of_spelling(document.text)};
 }
 
 std::vector<TextKey> keys_of(const Batch& batch, const Vocabulary& vocabulary) {
@@ -195,11 +196,11 @@ bool SeenTexts::leads(TextKey key, uint32_t label) const {
 }
 
 std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
-  if (empty() || document.terms.empty()) return {};
+  const bool has_vector = std::ranges::any_of(document.given_vector(), [](float value) { return value != 0; });
+  if (empty() || (document.terms.empty() && !has_vector)) return {};
   // What is left of it may equal a training row, and only a spelling could tell them apart.
   if (document.text.empty() && document.unknown_terms > 0) return {};
-  const std::span<const Vote> alike =
-      votes_where(votes_.span(), hash_of_terms(document.terms, vocabulary), &Vote::terms);
+  const std::span<const Vote> alike = votes_where(votes_.span(), hash_of_terms(document, vocabulary), &Vote::terms);
   if (alike.size() == 1 && document.terms.size() == 1 && may_match_by_chance(alike[0])) return {};
   if (alike.empty() || document.text.empty()) return alike;
   const std::span<const Vote> same = votes_where(alike, hash_of_spelling(document.text), &Vote::spelling);

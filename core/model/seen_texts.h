@@ -13,7 +13,7 @@ namespace dyad {
 
 /// Two rows are the same text if both parts are equal. Neither depends on how the columns are numbered.
 struct TextKey {
-  /// A hash of the terms and their values.
+  /// A hash of the terms and their values, and of a vector that was given with them.
   uint64_t terms;
   /// One of the first words as they were written, but for case, spacing and sentence marks, since "C#" and "C++" have
   /// the same terms. 0 for a row without text.

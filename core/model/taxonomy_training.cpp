@@ -66,6 +66,8 @@ std::vector<bool> standing_rows(const CodedRows& old, const CodedRows& added, co
 
 CodedRows coded_rows_of(const LabelledBatch& given) {
   const Batch& batch = given.batch;
+  if (batch.vectors.columns > 0)
+    fail("a taxonomy's names need vectors too, so it takes an encoder, and no given vectors");
   if (batch.texts.size() != batch.size()) fail("a taxonomy is matched with the rows' text, and these rows have none");
   std::vector<CodedRow> rows;
   for (size_t row = 0; row < batch.size(); ++row) {
@@ -116,6 +118,7 @@ LabelledBatch with_names(const CodedRows& coded, const Schema& schema, bool weig
   all.schema.label_column = schema.label_column;
   all.schema.text_columns = schema.text_columns;
   all.schema.classes = schema.classes;
+  all.schema.embedder = schema.embedder;
   return all;
 }
 
@@ -148,6 +151,7 @@ Classifier train_from_memory(const Method& method, const TrainingOptions& option
   if (!has_taxonomy || size_of(data.rows) > 0 || !data.labels.empty())
     rows = labelled_batch_of(data.rows, data.labels, options.terms, method.reads_text || has_taxonomy, observer);
   rows.batch.weights = std::vector(data.weights);
+  rows.batch.vectors = data.vectors;
   rows.schema.classes = data.taxonomy;
   return train_with_taxonomy(method, std::move(rows), options.of_method, seed, observer);
 }

@@ -16,12 +16,13 @@ struct MemoryData {
   std::vector<std::string_view> labels;
   std::vector<float> weights;
   ClassTable taxonomy;
+  DenseRows vectors = {};
 };
 
 Classifier train_from_memory(const Method& method, const TrainingOptions& options, const MemoryData& data,
                              uint64_t seed, const Observer& observer = {});
 
-/// Of `schema` it takes the taxonomy, the term options and the columns' names.
+/// Of `schema` it takes the taxonomy, the term options, the encoder and the columns' names.
 Classifier train_on_taxonomy(const Method& method, const Schema& schema, const CodedRows& coded, const Options& options,
                              uint64_t seed, const Observer& observer);
 

@@ -132,9 +132,10 @@ Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& obs
 }
 
 Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
-                                 std::span<const std::string_view> labels, const Observer& observer) {
+                                 std::span<const std::string_view> labels, const Observer& observer,
+                                 const DenseRows& vectors) {
   const Calibrator calibrator(classifier);
-  return calibrator.calibrated(calibrator.check(classifier.batch_of(rows, observer), labels), observer);
+  return calibrator.calibrated(calibrator.check(classifier.batch_of(rows, observer, vectors), labels), observer);
 }
 
 }  // namespace dyad

@@ -54,6 +54,7 @@ class Calibrator {
 
 /// The same for rows in memory.
 Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
-                                 std::span<const std::string_view> labels, const Observer& observer = {});
+                                 std::span<const std::string_view> labels, const Observer& observer = {},
+                                 const DenseRows& vectors = {});
 
 }  // namespace dyad

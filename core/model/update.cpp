@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/model/merging.h"
+#include "core/model/row_vectors.h"
 #include "core/model/taxonomy_training.h"
 
 namespace dyad {
@@ -70,7 +71,7 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
   const std::vector<bool> is_kept = kept_classes(old.schema.labels, removed);
   const Merge classes(old.schema.labels, is_kept, added.schema.labels);
   const Merge terms(old.schema.vocabulary.keys(), updater.terms_of(is_kept), added.schema.vocabulary.keys());
-  if (classes.size == 0 || terms.size == 0) fail("nothing would be left of the model");
+  if (classes.size == 0 || (terms.size == 0 && old.schema.vector_size == 0)) fail("nothing would be left of the model");
 
   Batch batch = added.batch;
   batch.terms = {rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size};
@@ -92,6 +93,7 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
     updated.seen = std::move(merged.seen);
     batch = std::move(merged.distinct);
   }
+  batch = embedded(std::move(batch), old.schema, observer);
   const Dataset data = batch.flattened(classes.size);
   updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed, batch, &updated.schema});
   if (const std::string why = updated.model->why_outgrown(); !why.empty()) observer.warn(why);
@@ -130,6 +132,8 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   require_usable(*old.method, added.batch);
   if (added.batch.labels.size() != added.batch.size()) fail("the new rows have no labels");
   if (added.batch.size() > 0) old.schema.require_content(added.schema.content);
+  if (added.batch.size() > 0 || added.schema.classes.size() > 0)
+    require_fitting_vectors(added.batch.vectors, old.schema);
   for (const std::string& label : removed) {
     if (old.schema.labels.find(label) == no_id)
       throw Error(unknown_name("class", label, old.schema.labels.to_vector()));
@@ -151,12 +155,13 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
 
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer,
-                              std::vector<float> weights, const ClassTable& taxonomy) {
+                              std::vector<float> weights, const ClassTable& taxonomy, const DenseRows& vectors) {
   LabelledBatch added;
   if (!labels.empty() || size_of(rows) > 0)
     added = labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer);
   added.schema.classes = taxonomy;
   added.batch.weights = std::move(weights);
+  added.batch.vectors = vectors;
   return update_batch(old, added, removed, observer);
 }
 

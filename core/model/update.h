@@ -21,6 +21,7 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
 /// The same for rows in memory, with one label each, and one weight each or none.
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer = {},
-                              std::vector<float> weights = {}, const ClassTable& taxonomy = {});
+                              std::vector<float> weights = {}, const ClassTable& taxonomy = {},
+                              const DenseRows& vectors = {});
 
 }  // namespace dyad

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/download/download.h"
 #include "core/input/folder_source.h"
+#include "core/storage/sha256.h"
 #include "experiments/data/catalogue.h"
-#include "experiments/data/download.h"
 #include "experiments/data/lshtc.h"
 #include "experiments/data/recipes.h"
-#include "experiments/data/sha256.h"
 
 namespace dyad {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
+#include "core/storage/sha256.h"
 #include "experiments/data/emboss.h"
 #include "experiments/data/missing_data.h"
 #include "experiments/data/published_splits.h"
-#include "experiments/data/sha256.h"
 #include "experiments/data/synthetic_files.h"
 #include "experiments/data/wordnet.h"
 

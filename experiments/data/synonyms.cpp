@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 
 namespace dyad {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/storage/sha256.h"
 #include "experiments/data/lines.h"
-#include "experiments/data/sha256.h"
 
 namespace dyad {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
 #include "core/storage/descriptor.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 #include "experiments/file_names.h"
 #include "experiments/report/overview.h"
 #include "experiments/report/page.h"

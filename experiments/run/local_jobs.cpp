@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 #include "experiments/run/trial_runner.h"
 
 namespace dyad {

@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/file_lock.h"
+#include "core/storage/sha256.h"
 #include "experiments/file_names.h"
-#include "experiments/process/file_lock.h"
 
 namespace dyad {
 

@@ -6,9 +6,9 @@
 #include <random>
 #include <set>
 
+#include "core/base/interrupts.h"
 #include "core/base/strings.h"
 #include "core/storage/atomic_file.h"
-#include "experiments/process/interrupts.h"
 #include "experiments/process/temporary_folder.h"
 #include "experiments/run/slurm_limits.h"
 #include "experiments/run/slurm_task.h"

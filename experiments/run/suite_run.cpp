@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "core/base/interrupts.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
 #include "core/storage/same_file.h"
 #include "experiments/file_names.h"
-#include "experiments/process/interrupts.h"
 #include "experiments/report/report.h"
 #include "experiments/run/cells.h"
 #include "experiments/run/local_jobs.h"

@@ -1,6 +1,6 @@
 #include "experiments/run/trial_runner.h"
 
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 
 namespace dyad {
 

@@ -1,10 +1,10 @@
 #include "experiments/run/verify.h"
 
+#include "core/base/interrupts.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
 #include "experiments/file_names.h"
-#include "experiments/process/interrupts.h"
 #include "experiments/report/summary.h"
 #include "experiments/trial/fit.h"
 #include "experiments/trial/provenance.h"

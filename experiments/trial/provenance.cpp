@@ -11,8 +11,8 @@
 
 #include "core/base/strings.h"
 #include "core/linear/liblinear.h"
+#include "core/storage/sha256.h"
 #include "experiments/build_info.h"
-#include "experiments/data/sha256.h"
 #include "experiments/file_names.h"
 #include "experiments/process/temporary_folder.h"
 

@@ -8,7 +8,7 @@
 #include "core/data/dataset.h"
 #include "core/evaluation/bootstrap.h"
 #include "core/storage/descriptor.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 
 namespace dyad {
 namespace {

@@ -1,7 +1,7 @@
 #include "experiments/trial/trial.h"
 
 #include "core/input/read_options.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 #include "experiments/trial/provenance.h"
 
 namespace dyad {

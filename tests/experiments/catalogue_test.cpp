@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 #include "tests/support/harness.h"
 #include "tests/support/server.h"
 

@@ -1,10 +1,10 @@
-#include "experiments/data/download.h"
+#include "core/download/download.h"
 
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 #include "tests/support/files.h"
 #include "tests/support/server.h"
 

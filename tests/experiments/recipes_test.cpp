@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
+#include "core/storage/sha256.h"
 #include "experiments/data/emboss.h"
 #include "experiments/data/published_splits.h"
-#include "experiments/data/sha256.h"
 #include "experiments/report/summary.h"
 #include "tests/support/corpora.h"
 #include "tests/support/files.h"

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 #include "tests/support/files.h"
 
 namespace dyad::testing {

@@ -7,19 +7,14 @@
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
-namespace {
 
-template <class Item>
-uint64_t hash_of(std::span<const Item> items) {
-  return hash_bytes({reinterpret_cast<const char*>(items.data()), items.size_bytes()});
-}
-
-}  // namespace
-
-std::vector<uint32_t> twin_rings(const SparseRows& rows) {
+std::vector<uint32_t> twin_rings(const SparseRows& rows, const Batch* batch) {
   std::vector<std::pair<uint64_t, uint32_t>> hashes(rows.size());
-  for (uint32_t row = 0; row < rows.size(); ++row)
-    hashes[row] = {hash_of(rows[row].ids) + hash_of(rows[row].values), row};
+  const bool has_vectors = batch != nullptr && batch->vectors.are_given();
+  for (uint32_t row = 0; row < rows.size(); ++row) {
+    const uint64_t of_vector = has_vectors ? hash_items(batch->document_of_label(row).vector) : 0;
+    hashes[row] = {hash_items(rows[row].ids) + hash_items(rows[row].values) + of_vector, row};
+  }
   std::ranges::sort(hashes);
   std::vector<uint32_t> next(rows.size());
   for (size_t place = 0; place < hashes.size(); ++place) {

@@ -2,12 +2,14 @@
 
 #include <optional>
 
+#include "core/data/batch.h"
 #include "core/index/class_index.h"
 
 namespace dyad {
 
 /// For each row, the next one with the same terms and values, round in a ring. A row without a twin names itself.
-std::vector<uint32_t> twin_rings(const SparseRows& rows);
+/// If the rows were flattened from a batch with given vectors, twins have the same vector too.
+std::vector<uint32_t> twin_rings(const SparseRows& rows, const Batch* batch = nullptr);
 
 /// The training rows, ready to be taken out of the statistics that they are part of.
 struct LeavingOut {

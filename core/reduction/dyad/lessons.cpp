@@ -11,8 +11,8 @@ namespace {
 
 size_t most_examples(const TrainingJob& job) {
   if (const size_t asked = job.options.integer("examples"); asked > 0) return asked;
-  return std::clamp(tuning.lessons.terms * job.data.size() / job.data.rows.ids.size(), tuning.lessons.fewest_examples,
-                    tuning.lessons.most_examples);
+  return std::clamp(tuning.lessons.terms * job.data.size() / std::max<size_t>(job.data.rows.ids.size(), 1),
+                    tuning.lessons.fewest_examples, tuning.lessons.most_examples);
 }
 
 size_t held_out_of(size_t rows) {
@@ -33,7 +33,7 @@ bool needs_thinning(const TrainingJob& job, std::span<const uint32_t> coded, con
 
 Lessons::Lessons(const TrainingJob& job, Random& seeds)
     : job_(job),
-      leaving_out_{job.data},
+      leaving_out_{.data = job.data, .next_twin = twin_rings(job.data.rows, &job.batch)},
       candidates_(job.options.integer("candidates")),
       leaves_out_(job.options.flag("leave_out")),
       rows_(coded_rows(job)),

@@ -4,23 +4,11 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/matrix_product.h"
+
 // The SIMD loops of the scorer. They fuse multiplications where the processor can, so AVX2 and AVX-512 give the same
 // bits, and other instruction sets may differ in the last.
 namespace dyad::kernels {
-
-/// A matrix with any strides, so that its transpose costs nothing.
-struct Strided {
-  const float* values;
-  size_t rows;
-  size_t columns;
-  size_t row_stride;
-  size_t column_stride;
-
-  Strided transposed() const { return {values, columns, rows, column_stride, row_stride}; }
-};
-
-/// sums += left right, where the rows of `right` and `sums` are `width` long, a multiple of 32.
-void add_product(const Strided& left, const float* right, size_t width, float* sums);
 
 /// sum += Σ weights[i] vectors[rows[i]], for vectors of 64 values.
 void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum);

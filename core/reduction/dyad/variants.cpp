@@ -8,6 +8,7 @@
 #include "core/base/strings.h"
 #include "core/input/memory_rows.h"
 #include "core/input/normaliser.h"
+#include "core/model/row_vectors.h"
 
 namespace dyad {
 namespace {
@@ -92,6 +93,13 @@ Variants::Variants(const TrainingJob& job, std::span<const Order> orders, uint64
   batch_.terms = has_text(job) ? rows_of(std::vector<std::string_view>(texts.begin(), texts.end()), *job.schema)
                                : std::move(terms).build(job.data.term_count());
   batch_.texts = StringTable::of(texts);
+  if (job.batch.vectors.are_given()) {
+    std::vector<uint32_t> rows;
+    for (const Order& order : orders) rows.push_back(job.batch.labels.row_of(order.row));
+    batch_.vectors = job.batch.vectors.select(rows);
+  } else if (job.schema != nullptr) {
+    batch_ = embedded(std::move(batch_), *job.schema, job.observer);
+  }
 }
 
 }  // namespace dyad

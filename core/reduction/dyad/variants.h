@@ -17,7 +17,7 @@ class Variants {
   };
 
   Variants() = default;
-  /// Without text, a row can only lose a term or gain one of another row's.
+  /// Without text, a row can only lose a term or gain one of another row's. A vector that was given stays as it is.
   Variants(const TrainingJob& job, std::span<const Order> orders, uint64_t seed);
 
   Document operator[](size_t order) const { return batch_[order]; }

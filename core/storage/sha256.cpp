@@ -1,4 +1,4 @@
-#include "experiments/data/sha256.h"
+#include "core/storage/sha256.h"
 
 #include <openssl/evp.h>
 

@@ -1,4 +1,4 @@
-#include "experiments/data/download.h"
+#include "core/download/download.h"
 
 #include <curl/curl.h>
 
@@ -6,11 +6,11 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/base/interrupts.h"
 #include "core/base/strings.h"
+#include "core/download/partial_file.h"
 #include "core/input/encoding.h"
-#include "experiments/data/partial_file.h"
-#include "experiments/data/sha256.h"
-#include "experiments/process/interrupts.h"
+#include "core/storage/sha256.h"
 
 namespace dyad {
 namespace {
@@ -31,20 +31,54 @@ struct Failure {
   bool may_pass;
 };
 
-/// One request, for all that the partial file lacks.
-class Transfer {
+/// What every request has in common.
+class Request {
  public:
-  Transfer(const DataFile& file, const PartialFile& part, const Observer& observer)
-      : file_(file), part_(part), observer_(observer), start_(part.size()) {
+  explicit Request(const std::string& url) {
+    if (!url.starts_with("https://") && !url.starts_with("http://")) fail("{} is no HTTP address", url);
     if (!curl_) fail("libcurl cannot start");
-    set(CURLOPT_URL, file.url.c_str());
+    set(CURLOPT_URL, url.c_str());
     set(CURLOPT_USERAGENT, "dyad");
     set(CURLOPT_FOLLOWLOCATION, 1L);
     set(CURLOPT_MAXREDIRS, 10L);
-    set(CURLOPT_FAILONERROR, 1L);
     set(CURLOPT_CONNECTTIMEOUT, 30L);
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, 60L);
+  }
+
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(handle(), option, value);
+  }
+
+  long status() const {
+    long code = 0;
+    curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &code);
+    return code;
+  }
+
+  CURL* handle() const { return curl_.get(); }
+
+ private:
+  std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
+};
+
+void add_header(std::string_view line, Settings& headers) {
+  const std::string name = ascii_lower(take_until(line, ':'));
+  headers[name] = trim(line);
+}
+
+size_t keep_header(char* bytes, size_t /*one*/, size_t size, void* headers) noexcept {
+  add_header({bytes, size}, *static_cast<Settings*>(headers));
+  return size;
+}
+
+/// One request, for all that the partial file lacks.
+class Transfer : Request {
+ public:
+  Transfer(const RemoteFile& file, const PartialFile& part, const Observer& observer)
+      : Request(file.url), file_(file), part_(part), observer_(observer), start_(part.size()) {
+    set(CURLOPT_FAILONERROR, 1L);
     set(CURLOPT_WRITEFUNCTION, on_bytes);
     set(CURLOPT_WRITEDATA, this);
     set(CURLOPT_XFERINFOFUNCTION, on_progress);
@@ -56,7 +90,7 @@ class Transfer {
   }
 
   std::optional<Failure> run() {
-    const CURLcode result = curl_easy_perform(curl_.get());
+    const CURLcode result = curl_easy_perform(handle());
     if (fault_) std::rethrow_exception(fault_);
     if (has_changed_) {
       part_.clear();
@@ -72,17 +106,6 @@ class Transfer {
   }
 
  private:
-  template <class Value>
-  void set(CURLoption option, Value value) {
-    curl_easy_setopt(curl_.get(), option, value);
-  }
-
-  long status() const {
-    long code = 0;
-    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &code);
-    return code;
-  }
-
   Failure refusal() const {
     const long code = status();
     const bool must_restart = start_ > 0 && code == http::range_not_satisfiable;
@@ -95,7 +118,7 @@ class Transfer {
   bool is_web_page() const {
     constexpr size_t head_bytes = 256;
     const char* type = nullptr;
-    curl_easy_getinfo(curl_.get(), CURLINFO_CONTENT_TYPE, &type);
+    curl_easy_getinfo(handle(), CURLINFO_CONTENT_TYPE, &type);
     std::string text;
     Decoder("", "").append_lines(part_.first_bytes(head_bytes), text);
     const std::string head = ascii_lower(trim(text));
@@ -125,8 +148,7 @@ class Transfer {
   void note_header(std::string_view line) {
     // A redirect has headers of its own.
     if (line.starts_with("HTTP/")) headers_.clear();
-    const std::string name = ascii_lower(take_until(line, ':'));
-    headers_[name] = trim(line);
+    add_header(line, headers_);
   }
 
   /// The whole file's length, tag and date, as far as the server gives them.
@@ -155,7 +177,8 @@ class Transfer {
 
   void tell_progress(uint64_t done, uint64_t total) const {
     throw_if_interrupted();
-    observer_.progress("downloading " + file_.path.filename().native(), start_ + done, total == 0 ? 0 : start_ + total);
+    const std::string name = std::filesystem::path(file_.url.substr(0, file_.url.find('?'))).filename();
+    observer_.progress("downloading " + name, start_ + done, total == 0 ? 0 : start_ + total);
   }
 
   static size_t on_bytes(char* bytes, size_t /*one*/, size_t size, void* state) {
@@ -173,21 +196,31 @@ class Transfer {
     return transfer.attempt([&] { transfer.tell_progress(done, total); }) ? 0 : 1;
   }
 
-  const DataFile& file_;
+  const RemoteFile& file_;
   const PartialFile& part_;
   const Observer& observer_;
   size_t start_;
   Settings headers_;
   bool has_begun_ = false;
   bool has_changed_ = false;
-  std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
   std::exception_ptr fault_;
 };
 
 }  // namespace
 
-void download(const DataFile& file, const Observer& observer) {
-  if (!file.url.starts_with("https://") && !file.url.starts_with("http://")) fail("{} is no HTTP address", file.url);
+Reply ask_about(const std::string& url) {
+  Reply reply;
+  Request request(url);
+  request.set(CURLOPT_NOBODY, 1L);
+  request.set(CURLOPT_HEADERFUNCTION, keep_header);
+  request.set(CURLOPT_HEADERDATA, &reply.headers);
+  if (const CURLcode result = curl_easy_perform(request.handle()); result != CURLE_OK)
+    fail("cannot reach {}: {}", url, curl_easy_strerror(result));
+  reply.status = request.status();
+  return reply;
+}
+
+void download(const RemoteFile& file, const Observer& observer) {
   const PartialFile part(file.path, observer);
   // Another run may have fetched it meanwhile.
   if (exists(file.path)) return;

@@ -1,10 +1,10 @@
-#include "experiments/data/partial_file.h"
+#include "core/download/partial_file.h"
 
 #include <unistd.h>
 
 #include "core/base/error.h"
 #include "core/storage/atomic_file.h"
-#include "experiments/process/file_lock.h"
+#include "core/storage/file_lock.h"
 
 namespace dyad {
 

@@ -1,4 +1,4 @@
-#include "experiments/process/file_lock.h"
+#include "core/storage/file_lock.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "core/base/error.h"
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 
 namespace dyad {
 namespace {

@@ -1,4 +1,4 @@
-#include "experiments/process/interrupts.h"
+#include "core/base/interrupts.h"
 
 #include <atomic>
 #include <csignal>

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/base/error.h"
+#include "core/base/stopwatch.h"
+#include "core/base/strings.h"
+#include "core/data/npy.h"
+#include "core/encoder/opening.h"
+#include "core/input/term_reader.h"
+
+namespace dyad::cli {
+namespace {
+
+struct Arguments {
+  std::string data = "-";
+  std::string output;
+  bool prints_tokens = false;
+  Settings layout;
+  Settings terms;
+};
+
+StringTable read_texts(const Arguments& arguments) {
+  RecordSource source({arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::predict});
+  if (source.layout().content() != Content::text)
+    fail("{}: this looks like LIBSVM, and an encoder reads text; if it is text, give --format tsv or lines",
+         source.name());
+  std::vector<std::string> texts;
+  size_t blanks = 0;
+  read_blocks(source, Options(term_option_specs()), {console().note, console().warn}, [&](const TermBlock& block) {
+    return [&] {
+      for (const InputRecord& record : block.records) {
+        blanks += record.is_blank ? 1 : 0;
+        if (!record.is_blank) texts.emplace_back(record.body);
+      }
+    };
+  });
+  if (blanks > 0) console().warn(fmt::format("{}: {} got no vector", source.name(), count_of(blanks, "blank line")));
+  return StringTable::of(texts);
+}
+
+void embed(const Arguments& arguments) {
+  const Options terms(term_option_specs(), arguments.terms);
+  if (!names_encoder(terms))
+    fail("give --encoder, with a folder or a name such as sentence-transformers/all-MiniLM-L6-v2");
+  if (arguments.prints_tokens != arguments.output.empty()) fail("give either -o FILE.npy or --tokens");
+  require_distinct(arguments.prints_tokens ? "/dev/stdout" : arguments.output, arguments.data);
+  std::optional<AtomicFile> file;
+  if (!arguments.prints_tokens) file.emplace(arguments.output);
+  const StringTable texts = read_texts(arguments);
+  const std::shared_ptr<const Encoder> encoder = open_encoder(terms, console());
+  if (!file) {
+    for (size_t row = 0; row < texts.size(); ++row)
+      print(fmt::format("{}\n", fmt::join(encoder->tokens_of(texts[row]), " ")));
+    return;
+  }
+  const Stopwatch stopwatch;
+  const DenseRows vectors = encoder->embed(texts, console());
+  const double seconds = stopwatch.seconds();
+  write_npy(vectors, *file);
+  tell(fmt::format("wrote {}: {} of {}, encoded in {:.2f} s", arguments.output, count_of(vectors.size(), "vector"),
+                   count_of(vectors.columns, "value"), seconds));
+}
+
+}  // namespace
+
+void declare_embed(Command& root) {
+  const auto arguments = std::make_shared<Arguments>();
+  root.subcommand("embed", "Write each row's vector from a pretrained encoder",
+                  "dyad embed rows.tsv --encoder sentence-transformers/all-MiniLM-L6-v2 -o rows.npy")
+      .optional("DATA", arguments->data, "rows, with or without labels; - or nothing for standard input")
+      .optional("-o,--output", arguments->output, "the .npy file to write, with one vector a row")
+      .flag("--tokens", arguments->prints_tokens, "print the numbers of each row's tokens instead")
+      .options(encoder_option_specs(), arguments->terms, "Encoder")
+      .options(file_option_specs(), arguments->layout, "Reading")
+      .threads()
+      .action([arguments] { embed(*arguments); });
+}
+
+}  // namespace dyad::cli

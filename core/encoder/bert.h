@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/encoder/encoder_config.h"
+#include "core/encoder/linear.h"
+
+namespace dyad {
+
+/// The weights of a BERT network, ready to compute with. Immutable.
+struct Bert {
+  struct Norm {
+    std::vector<float> gains;
+    std::vector<float> biases;
+  };
+
+  struct Layer {
+    /// Gives a token's query, key and value at once.
+    Linear project;
+    Linear merge;
+    Norm after_attention;
+    Linear widen;
+    Linear narrow;
+    Norm last;
+  };
+
+  EncoderConfig config;
+  /// These stay in the file, for a text reads few of their rows.
+  Tensor of_token;
+  Tensor of_position;
+  /// What every token of a single text has added.
+  std::vector<float> of_type;
+  Norm first;
+  std::vector<Layer> layers;
+
+  Bert(const EncoderConfig& given, const Safetensors& file, Arithmetic arithmetic);
+};
+
+}  // namespace dyad

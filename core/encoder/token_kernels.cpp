@@ -1,0 +1,148 @@
+#include "core/encoder/token_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/encoder/token_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace dyad::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+/// No wider, so that AVX2 and AVX-512 add in the same order.
+using TokenFloats = hn::CappedTag<float, token_step>;
+using TokenLanes = hn::Vec<TokenFloats>;
+constexpr TokenFloats floats;
+constexpr size_t lanes = hn::MaxLanes(floats);
+
+HWY_INLINE TokenLanes splat(float value) { return hn::Set(floats, value); }
+HWY_INLINE TokenLanes load(const float* values) { return hn::LoadU(floats, values); }
+HWY_INLINE float total(TokenLanes values) { return hn::GetLane(hn::SumOfLanes(floats, values)); }
+HWY_INLINE float greatest(TokenLanes values) { return hn::GetLane(hn::MaxOfLanes(floats, values)); }
+
+ByteScale round_to_bytes(std::span<const float> values, const float* factors, uint8_t* bytes) {
+  constexpr float greatest_byte = 255;
+  TokenLanes low = splat(0);
+  TokenLanes high = splat(0);
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes value = load(&values[at]) * load(factors + at);
+    low = hn::Min(low, value);
+    high = hn::Max(high, value);
+  }
+  const float below = greatest(hn::Neg(low));
+  const float step = std::max((greatest(high) + below) / greatest_byte, std::numeric_limits<float>::min());
+  const ByteScale scale{step, std::nearbyint(below / step)};
+  const hn::Rebind<uint8_t, TokenFloats> narrow;
+  const TokenLanes per_step = splat(1 / step);
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes place = hn::MulAdd(load(&values[at]) * load(factors + at), per_step, splat(scale.zero));
+    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(place)), narrow, bytes + at);
+  }
+  return scale;
+}
+
+void restore(const int32_t* sums, ByteScale scale, const Outputs& outputs, std::span<float> values) {
+  const hn::RebindToSigned<TokenFloats> integers;
+  const auto [steps, weight_sums, biases] = outputs;
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes sum = hn::ConvertTo(floats, hn::LoadU(integers, sums + at));
+    const TokenLanes centred = hn::NegMulAdd(splat(scale.zero), load(weight_sums + at), sum);
+    hn::StoreU(hn::MulAdd(centred, splat(scale.step) * load(steps + at), load(biases + at)), floats, &values[at]);
+  }
+}
+
+void gelu(std::span<float> values) {
+  // Beyond this Φ is 0 or 1. Within it, (Φ(x) - 1/2) / x is a least-squares polynomial in x².
+  constexpr float reach = 4.25F;
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes value = hn::Max(load(&values[at]), splat(-reach));
+    const TokenLanes near = hn::Min(value, splat(reach));
+    const TokenLanes square = near * near;
+    const TokenLanes fourth = square * square;
+    // In pairs, which halves the chain of dependent steps.
+    const auto pair = [&](float low, float high) HWY_ATTR { return hn::MulAdd(square, splat(high), splat(low)); };
+    TokenLanes series = hn::MulAdd(fourth, splat(4.62019485e-11F), pair(2.0027592e-07F, -4.56990623e-09F));
+    series = hn::MulAdd(series, fourth, pair(8.87215429e-05F, -5.17386889e-06F));
+    series = hn::MulAdd(series, fourth, pair(0.00972130708F, -0.00108018832F));
+    series = hn::MulAdd(series, fourth, pair(0.398818374F, -0.0661919862F));
+    hn::StoreU(value * hn::MulAdd(near, series, splat(0.5F)), floats, &values[at]);
+  }
+}
+
+void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
+                       const float* biases) {
+  TokenLanes sums = splat(0);
+  TokenLanes squares = splat(0);
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes value = load(&values[at]) + load(added + at);
+    hn::StoreU(value, floats, &values[at]);
+    sums += value;
+    squares = hn::MulAdd(value, value, squares);
+  }
+  const float mean = total(sums) / static_cast<float>(size);
+  const float variance = std::max(total(squares) / static_cast<float>(size) - mean * mean, 0.0F);
+  const TokenLanes per_deviation = splat(1 / std::sqrt(variance + epsilon));
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    const TokenLanes standard = (load(&values[at]) - splat(mean)) * per_deviation;
+    hn::StoreU(hn::MulAdd(standard, load(gains + at), load(biases + at)), floats, &values[at]);
+  }
+}
+
+float exponentiate(float* scores, size_t size, float scale) {
+  // Less would only give subnormal numbers, which are slow.
+  constexpr float least_power = -40;
+  const size_t padded = (size + token_step - 1) / token_step * token_step;
+  std::fill(scores + size, scores + padded, std::numeric_limits<float>::lowest());
+  TokenLanes high = load(scores);
+  for (size_t at = lanes; at < padded; at += lanes) high = hn::Max(high, load(scores + at));
+  high = splat(greatest(high));
+  TokenLanes sums = splat(0);
+  for (size_t at = 0; at < padded; at += lanes) {
+    const TokenLanes power = (load(scores + at) - high) * splat(scale);
+    const TokenLanes weight =
+        hn::IfThenElseZero(power > splat(least_power), hn::Exp(floats, hn::Max(power, splat(least_power))));
+    hn::StoreU(weight, floats, scores + at);
+    sums += weight;
+  }
+  return total(sums);
+}
+
+}  // namespace dyad::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dyad::kernels {
+
+HWY_EXPORT(round_to_bytes);
+ByteScale round_to_bytes(std::span<const float> values, const float* factors, uint8_t* bytes) {
+  return HWY_DYNAMIC_DISPATCH(round_to_bytes)(values, factors, bytes);
+}
+
+HWY_EXPORT(restore);
+void restore(const int32_t* sums, ByteScale scale, const Outputs& outputs, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(restore)(sums, scale, outputs, values);
+}
+
+HWY_EXPORT(gelu);
+void gelu(std::span<float> values) { HWY_DYNAMIC_DISPATCH(gelu)(values); }
+
+HWY_EXPORT(add_and_normalise);
+void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
+                       const float* biases) {
+  HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, added, size, epsilon, gains, biases);
+}
+
+HWY_EXPORT(exponentiate);
+float exponentiate(float* scores, size_t size, float scale) {
+  return HWY_DYNAMIC_DISPATCH(exponentiate)(scores, size, scale);
+}
+
+}  // namespace dyad::kernels
+#endif

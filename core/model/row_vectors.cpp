@@ -1,0 +1,53 @@
+#include "core/model/row_vectors.h"
+
+#include <unordered_map>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/encoder/opening.h"
+
+namespace dyad {
+
+void attach_encoder(Schema& schema, const Observer& observer) {
+  if (!names_encoder(schema.terms) || schema.embedder) return;
+  if (schema.content == Content::vectors && schema.vocabulary.size() > 0)
+    fail("an encoder reads text, and these rows are numbers");
+  const std::shared_ptr<const Encoder> encoder = open_encoder(schema.terms, observer);
+  schema.terms = schema.terms.with(encoder->settings());
+  schema.embedder = encoder;
+  observer.note(fmt::format("encoding with {}: at most {} tokens a text, prefix {}", schema.terms.text("encoder"),
+                            schema.terms.integer("encoder_tokens"), excerpt(schema.terms.text("encoder_prefix"))));
+}
+
+Batch embedded(Batch batch, const Schema& schema, const Observer& observer) {
+  if (!schema.embedder || batch.vectors.columns > 0 || batch.size() == 0) return batch;
+  if (batch.texts.size() == 0) fail("an encoder reads text, and these rows have none");
+  // Real lists repeat their texts, and encoding costs far more than all else.
+  std::unordered_map<std::string_view, uint32_t> numbers;
+  std::vector<std::string_view> distinct;
+  std::vector<uint32_t> of_row(batch.size(), no_id);
+  for (size_t row = 0; row < batch.size(); ++row) {
+    if (trim(batch.texts[row]).empty()) continue;
+    const auto [entry, is_new] = numbers.try_emplace(batch.texts[row], distinct.size());
+    if (is_new) distinct.push_back(entry->first);
+    of_row[row] = entry->second;
+  }
+  batch.vectors = schema.embedder->embed(StringTable::of(distinct), observer);
+  if (schema.vector_size > 0 && batch.vectors.columns != schema.vector_size)
+    fail("the model is damaged: its vectors are not its encoder's");
+  if (distinct.size() < batch.size()) batch.vectors = batch.vectors.select(of_row);
+  batch.vectors.follow_text = true;
+  return batch;
+}
+
+void require_fitting_vectors(const DenseRows& vectors, const Schema& schema) {
+  const size_t given = vectors.are_given() ? vectors.columns : 0;
+  const size_t needed = schema.embedder ? 0 : schema.vector_size;
+  if (given == needed) return;
+  if (schema.embedder) fail("the model makes its own vectors with an encoder, and takes no others");
+  if (needed == 0) fail("the model was trained without vectors, and takes none");
+  if (given == 0) fail("the model was trained on given vectors, and needs one for each row; see --vectors");
+  fail("the model was trained on vectors of {}, and these have {}", count_of(needed, "value"), given);
+}
+
+}  // namespace dyad

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/input/corpus.h"
+
+// How rows come by their dense vectors: from the model's encoder, or from the user.
+namespace dyad {
+
+/// Opens the encoder that the term options name, if they name one and the schema has none yet. They then hold its
+/// checksum and all else that was left to the encoder's files.
+void attach_encoder(Schema& schema, const Observer& observer);
+
+/// With its texts' vectors, if the schema has an encoder and the batch lacks them. An empty text gets zeros.
+Batch embedded(Batch batch, const Schema& schema, const Observer& observer = {});
+
+/// Throws unless the rows bring vectors if, and only if, the model was trained on given ones, and of that size.
+void require_fitting_vectors(const DenseRows& vectors, const Schema& schema);
+
+}  // namespace dyad
