@@ -61,12 +61,10 @@ bool are_finite(std::span<const float> values) {
   return others == 0;
 }
 
-float round_to_steps(std::span<const float> values, float most_steps, int8_t* steps) {
+float round_to_steps(std::span<const float> values, float step, int8_t* steps) {
   // Here floats are whole numbers, so the addition rounds, in a loop that vectorises.
   constexpr float whole = 0x1.8p23F;
-  float largest = 0;
-  for (const float value : values) largest = std::max(largest, std::abs(value));
-  const float step = std::max(largest / most_steps, std::numeric_limits<float>::min());
+  step = std::max(step, std::numeric_limits<float>::min());
   for (size_t index = 0; index < values.size(); ++index)
     steps[index] = static_cast<int8_t>((values[index] / step + whole) - whole);
   return step;

@@ -16,7 +16,7 @@ void read_numbers(const char* bytes, NumberType type, std::span<float> floats);
 
 bool are_finite(std::span<const float> values);
 
-/// Rounds finite values to whole steps, of which the largest value has `most_steps`. Returns the step.
-float round_to_steps(std::span<const float> values, float most_steps, int8_t* steps);
+/// Rounds each value to whole steps, of which none has over 127. Returns the step, which is raised if it is 0.
+float round_to_steps(std::span<const float> values, float step, int8_t* steps);
 
 }  // namespace dyad

@@ -10,7 +10,7 @@ namespace dyad {
 namespace {
 
 /// So many tokens' weights are made and used at a time, which keeps them in the cache. The product likes sixes.
-constexpr size_t tile_tokens = 12;
+constexpr size_t queries_at_once = 12;
 
 }  // namespace
 
@@ -27,13 +27,12 @@ void Attention::apply_head(const float* projected, size_t tokens, float* mixed) 
     std::copy_n(key + stride_, head_width_, &values_[token * wide]);
   }
   const float scale = 1 / std::sqrt(static_cast<float>(head_width_));
-  for (size_t first = 0; first < tokens; first += tile_tokens) {
-    const size_t count = std::min(tile_tokens, tokens - first);
+  for (size_t first = 0; first < tokens; first += queries_at_once) {
+    const size_t count = std::min(queries_at_once, tokens - first);
     weights_.assign(count * across, 0);
     kernels::add_product({projected + 3 * first * stride_, count, head_width_, 3 * stride_, 1}, keys_.data(), across,
                          weights_.data());
-    for (size_t row = 0; row < count; ++row)
-      totals_[row] = kernels::exponentiate(&weights_[row * across], tokens, scale);
+    kernels::soften(weights_.data(), count, across, tokens, scale, totals_.data());
     sums_.assign(count * wide, 0);
     kernels::add_product({weights_.data(), count, tokens, across, 1}, values_.data(), wide, sums_.data());
     for (size_t row = 0; row < count; ++row) {
@@ -47,7 +46,7 @@ void Attention::apply_head(const float* projected, size_t tokens, float* mixed) 
 void Attention::apply(const float* projected, size_t tokens, float* mixed) {
   keys_.assign(head_width_ * round_up(tokens, kernels::product_step), 0);
   values_.assign(tokens * round_up(head_width_, kernels::product_step), 0);
-  totals_.resize(tile_tokens);
+  totals_.resize(queries_at_once);
   for (size_t head = 0; head < heads_; ++head)
     apply_head(projected + head * head_width_, tokens, mixed + head * head_width_);
 }

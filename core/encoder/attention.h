@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+
+#include "core/base/aligned_vector.h"
 
 namespace dyad {
 
@@ -20,11 +21,11 @@ class Attention {
   size_t heads_;
   size_t head_width_;
   /// Of one head: the keys with a column for each token, and the rest with a row for each.
-  std::vector<float> keys_;
-  std::vector<float> values_;
-  std::vector<float> weights_;
+  AlignedVector<float> keys_;
+  AlignedVector<float> values_;
+  AlignedVector<float> weights_;
   std::vector<float> totals_;
-  std::vector<float> sums_;
+  AlignedVector<float> sums_;
 };
 
 }  // namespace dyad

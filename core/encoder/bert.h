@@ -2,10 +2,11 @@
 
 #include "core/encoder/encoder_config.h"
 #include "core/encoder/linear.h"
+#include "core/encoder/safetensors.h"
 
 namespace dyad {
 
-/// The weights of a BERT network, ready to compute with. Immutable.
+/// The weights of a BERT network, ready to compute with.
 struct Bert {
   struct Norm {
     std::vector<float> gains;
@@ -31,7 +32,7 @@ struct Bert {
   Norm first;
   std::vector<Layer> layers;
 
-  Bert(const EncoderConfig& given, const Safetensors& file, Arithmetic arithmetic);
+  Bert(const EncoderConfig& given, const Safetensors& file);
 };
 
 }  // namespace dyad

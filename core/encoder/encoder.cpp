@@ -7,13 +7,14 @@
 #include "core/base/strings.h"
 #include "core/base/unicode.h"
 #include "core/encoder/hub.h"
+#include "core/encoder/rounding.h"
 #include "core/storage/mapped_file.h"
 
 namespace dyad {
 namespace {
 
-/// oneDNN lays out the weights anew for each product, which so many tokens repay; more would leave the cache.
-constexpr size_t tokens_a_pass = 384;
+/// A few tiles, so that most are full; more would leave the cache.
+constexpr size_t tokens_a_pass = 6 * tile_tokens;
 /// The tokens of so many texts are held at once.
 constexpr size_t texts_a_round = 8192;
 constexpr size_t texts_a_task = 64;
@@ -101,9 +102,11 @@ Encoder::Encoder(const Sources& sources, const EncoderConfig& config, const Opti
       checksum_(sources.checksum),
       prefix_(prefix_of(name_, config, terms.text("encoder_prefix"))),
       most_tokens_(length_of(config, terms.integer("encoder_tokens"))),
-      arithmetic_(terms.text("encoder_bits") == "8" ? Arithmetic::bytes : Arithmetic::floats),
+      is_in_bytes_(terms.text("encoder_bits") == "8"),
       tokeniser_(PieceTokeniser::parse(sources.tokeniser, sources.tokeniser_path, config.vocabulary)),
-      bert_(config, Safetensors(sources.weights, sources.weights_path), arithmetic_) {}
+      bert_(config, Safetensors(sources.weights, sources.weights_path)) {
+  if (is_in_bytes_) round_to_bytes(bert_, tokeniser_);
+}
 
 Settings Encoder::settings() const {
   return {{"encoder", name_},
@@ -126,7 +129,7 @@ DenseRows Encoder::embed(const StringTable& texts, const Observer& observer) con
     std::vector<ForwardPass::Tokens> tokens(std::min(texts_a_round, texts.size() - first));
     parallel_for(tokens.size(), texts_a_task, [&](size_t text) { tokens[text] = tokens_of(texts[first + text]); });
     // Whole numbers add up alike in any order. Floats do not, so there each text has a pass of its own.
-    const std::vector<size_t> starts = plan_passes(tokens, arithmetic_ == Arithmetic::bytes ? tokens_a_pass : 1);
+    const std::vector<size_t> starts = plan_passes(tokens, is_in_bytes_ ? tokens_a_pass : 1);
     parallel_for(starts.size() - 1, 1, [&](size_t pass) {
       const size_t count = starts[pass + 1] - starts[pass];
       passes_.borrow(bert_)->run(std::span(tokens).subspan(starts[pass], count),

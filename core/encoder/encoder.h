@@ -33,7 +33,7 @@ class Encoder final : public Embedder {
   std::string checksum_;
   std::string prefix_;
   size_t most_tokens_;
-  Arithmetic arithmetic_;
+  bool is_in_bytes_;
   PieceTokeniser tokeniser_;
   Bert bert_;
   mutable Pool<ForwardPass> passes_;

@@ -7,16 +7,24 @@
 
 namespace dyad {
 
-ForwardPass::ForwardPass(const Bert& bert)
+ForwardPass::ForwardPass(const Bert& bert, Watcher watcher)
     : bert_(bert),
+      watcher_(std::move(watcher)),
       stride_(padded_width(bert.config.width)),
-      change_(stride_),
-      inner_(padded_width(bert.config.inner_width)),
+      changes_(tile_tokens * stride_),
+      inner_(tile_tokens * padded_width(bert.config.inner_width)),
       attention_(bert.config.width, bert.config.heads) {}
 
-void ForwardPass::normalise(size_t token, const Bert::Norm& norm) {
-  kernels::add_and_normalise({state_of(token), stride_}, change_.data(), bert_.config.width, bert_.config.norm_epsilon,
-                             norm.gains.data(), norm.biases.data());
+void ForwardPass::apply(const Linear& linear, size_t tokens, const float* inputs, float* outputs) {
+  if (watcher_) watcher_(linear, {inputs, tokens * linear.inputs()});
+  linear.apply(tokens, inputs, outputs, scratch_);
+}
+
+void ForwardPass::add_changes(size_t first, size_t tokens, const Bert::Norm& norm) {
+  for (size_t token = 0; token < tokens; ++token) {
+    kernels::add_and_normalise({state_of(first + token), stride_}, &changes_[token * stride_], bert_.config.width,
+                               bert_.config.norm_epsilon, norm.gains.data(), norm.biases.data());
+  }
 }
 
 void ForwardPass::look_up(std::span<const Tokens> texts) {
@@ -25,50 +33,33 @@ void ForwardPass::look_up(std::span<const Tokens> texts) {
     states_.resize((tokens_ + text.size()) * stride_);
     for (size_t position = 0; position < text.size(); ++position, ++tokens_) {
       bert_.of_token.read_row(text[position], {state_of(tokens_), stride_});
-      bert_.of_position.read_row(position, change_);
-      std::ranges::transform(change_, bert_.of_type, change_.begin(), std::plus());
-      normalise(tokens_, bert_.first);
+      bert_.of_position.read_row(position, changes_);
+      std::ranges::transform(bert_.of_type, changes_, changes_.begin(), std::plus());
+      add_changes(tokens_, 1, bert_.first);
     }
   }
+  mixed_.resize(states_.size());
+  projected_.resize(tokens_ * bert_.layers[0].project.outputs());
 }
 
 void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts) {
-  outward_.begin(layer.project, tokens_);
-  for (size_t token = 0; token < tokens_; ++token) outward_.put(token, state_of(token));
-  outward_.multiply();
-  back_.begin(layer.merge, tokens_);
+  const size_t wide = layer.project.outputs();
+  for (size_t first = 0; first < tokens_; first += tile_tokens)
+    apply(layer.project, std::min(tile_tokens, tokens_ - first), state_of(first), &projected_[first * wide]);
   size_t first = 0;
   for (const Tokens& text : texts) {
-    projected_.resize(std::max(projected_.size(), text.size() * layer.project.outputs()));
-    mixed_.resize(std::max(mixed_.size(), text.size() * stride_));
-    for (size_t token = 0; token < text.size(); ++token)
-      outward_.get(first + token, &projected_[token * layer.project.outputs()]);
-    attention_.apply(projected_.data(), text.size(), mixed_.data());
-    for (size_t token = 0; token < text.size(); ++token) back_.put(first + token, &mixed_[token * stride_]);
+    attention_.apply(&projected_[first * wide], text.size(), &mixed_[first * stride_]);
     first += text.size();
-  }
-  back_.multiply();
-  for (size_t token = 0; token < tokens_; ++token) {
-    back_.get(token, change_.data());
-    normalise(token, layer.after_attention);
   }
 }
 
-void ForwardPass::feed_forward(const Bert::Layer& layer) {
-  outward_.begin(layer.widen, tokens_);
-  for (size_t token = 0; token < tokens_; ++token) outward_.put(token, state_of(token));
-  outward_.multiply();
-  back_.begin(layer.narrow, tokens_);
-  for (size_t token = 0; token < tokens_; ++token) {
-    outward_.get(token, inner_.data());
-    kernels::gelu(inner_);
-    back_.put(token, inner_.data());
-  }
-  back_.multiply();
-  for (size_t token = 0; token < tokens_; ++token) {
-    back_.get(token, change_.data());
-    normalise(token, layer.last);
-  }
+void ForwardPass::finish_tile(const Bert::Layer& layer, size_t first, size_t tokens) {
+  apply(layer.merge, tokens, &mixed_[first * stride_], changes_.data());
+  add_changes(first, tokens, layer.after_attention);
+  apply(layer.widen, tokens, state_of(first), inner_.data());
+  kernels::gelu(std::span(inner_).first(tokens * layer.widen.outputs()));
+  apply(layer.narrow, tokens, inner_.data(), changes_.data());
+  add_changes(first, tokens, layer.last);
 }
 
 void ForwardPass::pool(size_t first, size_t count, std::span<float> vector) {
@@ -89,7 +80,8 @@ void ForwardPass::run(std::span<const Tokens> texts, float* vectors) {
   look_up(texts);
   for (const Bert::Layer& layer : bert_.layers) {
     attend(layer, texts);
-    feed_forward(layer);
+    for (size_t first = 0; first < tokens_; first += tile_tokens)
+      finish_tile(layer, first, std::min(tile_tokens, tokens_ - first));
   }
   size_t first = 0;
   for (size_t text = 0; text < texts.size(); ++text) {

@@ -10,33 +10,36 @@ class ForwardPass {
  public:
   using Tokens = std::vector<uint32_t>;
 
-  explicit ForwardPass(const Bert& bert);
+  /// Is shown all that goes into each product.
+  using Watcher = std::function<void(const Linear&, std::span<const float>)>;
+
+  explicit ForwardPass(const Bert& bert, Watcher watcher = {});
 
   /// Writes a vector for each text. None is empty or longer than the network's positions.
   void run(std::span<const Tokens> texts, float* vectors);
 
  private:
   float* state_of(size_t token) { return &states_[token * stride_]; }
-  void normalise(size_t token, const Bert::Norm& norm);
+  void apply(const Linear& linear, size_t tokens, const float* inputs, float* outputs);
+  void add_changes(size_t first, size_t tokens, const Bert::Norm& norm);
   void look_up(std::span<const Tokens> texts);
   void attend(const Bert::Layer& layer, std::span<const Tokens> texts);
-  void feed_forward(const Bert::Layer& layer);
+  void finish_tile(const Bert::Layer& layer, size_t first, size_t tokens);
   void pool(size_t first, size_t count, std::span<float> vector);
 
   const Bert& bert_;
+  Watcher watcher_;
   size_t stride_;
   size_t tokens_ = 0;
-  std::vector<float> states_;
-  /// What is about to be added to one token's state, and one token's wide step.
-  std::vector<float> change_;
-  std::vector<float> inner_;
-  /// Of one text.
-  std::vector<float> projected_;
-  std::vector<float> mixed_;
+  /// For every token.
+  AlignedVector<float> states_;
+  AlignedVector<float> projected_;
+  AlignedVector<float> mixed_;
+  /// For a tile of them: what is about to be added to their states, and their wide step.
+  AlignedVector<float> changes_;
+  AlignedVector<float> inner_;
   Attention attention_;
-  /// One is read while the other is filled.
-  Product outward_;
-  Product back_;
+  Linear::Scratch scratch_;
 };
 
 }  // namespace dyad

@@ -2,59 +2,52 @@
 
 #include <vector>
 
-#include "core/encoder/safetensors.h"
+#include "core/base/aligned_vector.h"
+#include "core/base/array.h"
+#include "core/encoder/products.h"
 #include "core/encoder/token_kernels.h"
 
 namespace dyad {
 
-/// How an encoder's products are worked out.
-enum class Arithmetic { bytes, floats };
-
 constexpr size_t padded_width(size_t size) { return round_up(size, kernels::token_step); }
 
-/// y = W x + b, with both sides padded. Immutable.
+/// y = W x + b, with both sides padded.
 class Linear {
  public:
+  /// One for each thread.
+  struct Scratch {
+    ByteMultiplier multiplier;
+    AlignedVector<uint8_t> bytes;
+    AlignedVector<int32_t> sums;
+  };
+
   Linear() = default;
-  /// `weights` has a row for each output. `reach` is about how large each input gets; empty if they are alike.
-  Linear(std::vector<float> weights, std::vector<float> biases, Arithmetic arithmetic, std::span<const float> reach);
+  /// `weights` has a row for each output.
+  Linear(std::vector<float> weights, std::span<const float> biases)
+      : inputs_(weights.size() / biases.size()), weights_(std::move(weights)), biases_(biases.begin(), biases.end()) {}
 
   size_t inputs() const { return inputs_; }
   size_t outputs() const { return biases_.size(); }
 
- private:
-  friend class Product;
+  /// From now on it computes in bytes. `reach` is about how large each input is, and positive.
+  void round(std::span<const float> reach);
 
-  void round_weights(std::span<const float> reach);
+  /// For at most a tile of tokens. In bytes each token has a scale of its own, so no other changes its result.
+  void apply(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const;
+
+ private:
+  void apply_in_bytes(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const;
 
   size_t inputs_ = 0;
-  std::vector<float> biases_;
-  /// One of the two is empty.
+  /// Empty once they are rounded.
   std::vector<float> weights_;
-  std::vector<int8_t> rounded_;
+  AlignedVector<float> biases_;
+  std::shared_ptr<const PackedWeights> rounded_;
   /// For each input, what it is multiplied by before it is rounded.
-  std::vector<float> factors_;
-  std::vector<float> steps_;
-  std::vector<float> weight_sums_;
-};
-
-/// Applies a Linear to many tokens at once. Tokens go in and come out one by one, so that the caller can do its own
-/// work on each while it is in the cache. One for each thread.
-class Product {
- public:
-  void begin(const Linear& linear, size_t tokens);
-  void put(size_t token, const float* input);
-  void multiply();
-  void get(size_t token, float* output) const;
-
- private:
-  const Linear* linear_ = nullptr;
-  size_t tokens_ = 0;
-  std::vector<uint8_t> bytes_;
-  std::vector<kernels::ByteScale> scales_;
-  std::vector<int32_t> sums_;
-  std::vector<float> inputs_;
-  std::vector<float> outputs_;
+  AlignedVector<float> factors_;
+  /// For each output, the step of its rounded weights, and their sum.
+  AlignedVector<float> steps_;
+  AlignedVector<float> weight_sums_;
 };
 
 }  // namespace dyad

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/encoder/token_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -17,7 +17,7 @@ namespace dyad::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 /// No wider, so that AVX2 and AVX-512 add in the same order.
-using TokenFloats = hn::CappedTag<float, token_step>;
+using TokenFloats = hn::CappedTag<float, 8>;
 using TokenLanes = hn::Vec<TokenFloats>;
 constexpr TokenFloats floats;
 constexpr size_t lanes = hn::MaxLanes(floats);
@@ -29,21 +29,25 @@ HWY_INLINE float greatest(TokenLanes values) { return hn::GetLane(hn::MaxOfLanes
 
 ByteScale round_to_bytes(std::span<const float> values, const float* factors, uint8_t* bytes) {
   constexpr float greatest_byte = 255;
+  const auto scaled = [&](size_t at) HWY_ATTR { return load(&values[at]) * load(factors + at); };
   TokenLanes low = splat(0);
   TokenLanes high = splat(0);
-  for (size_t at = 0; at < values.size(); at += lanes) {
-    const TokenLanes value = load(&values[at]) * load(factors + at);
-    low = hn::Min(low, value);
-    high = hn::Max(high, value);
+  for (size_t at = 0; at < values.size(); at += 2 * lanes) {
+    low = hn::Min(low, hn::Min(scaled(at), scaled(at + lanes)));
+    high = hn::Max(high, hn::Max(scaled(at), scaled(at + lanes)));
   }
   const float below = greatest(hn::Neg(low));
   const float step = std::max((greatest(high) + below) / greatest_byte, std::numeric_limits<float>::min());
   const ByteScale scale{step, std::nearbyint(below / step)};
+  const hn::RebindToSigned<TokenFloats> integers;
   const hn::Rebind<uint8_t, TokenFloats> narrow;
+  // From 2^23 on floats are whole, so the addition rounds, and leaves the number in the lowest bits.
+  const TokenLanes whole = splat(0x1.8p23F);
+  const TokenLanes start = whole + splat(scale.zero);
   const TokenLanes per_step = splat(1 / step);
   for (size_t at = 0; at < values.size(); at += lanes) {
-    const TokenLanes place = hn::MulAdd(load(&values[at]) * load(factors + at), per_step, splat(scale.zero));
-    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(place)), narrow, bytes + at);
+    const auto place = hn::BitCast(integers, hn::MulAdd(scaled(at), per_step, start)) - hn::BitCast(integers, whole);
+    hn::StoreU(hn::DemoteTo(narrow, place), narrow, bytes + at);
   }
   return scale;
 }
@@ -95,23 +99,42 @@ void add_and_normalise(std::span<float> values, const float* added, size_t size,
   }
 }
 
-float exponentiate(float* scores, size_t size, float scale) {
+/// 2^power for a power from -126 to 0, to 4e-6 of itself.
+HWY_INLINE TokenLanes power_of_two(TokenLanes power) {
+  const hn::RebindToSigned<TokenFloats> integers;
+  const TokenLanes whole = splat(0x1.8p23F);
+  const TokenLanes rounded = power + whole;
+  const TokenLanes rest = power - (rounded - whole);
+  // Taylor's series of 2^rest.
+  TokenLanes series = splat(0.00133335581F);
+  for (const float factor : {0.00961812911F, 0.0555041087F, 0.240226507F, 0.693147181F, 1.0F})
+    series = hn::MulAdd(series, rest, splat(factor));
+  return hn::BitCast(floats, hn::BitCast(integers, series) + hn::ShiftLeft<23>(hn::BitCast(integers, rounded)));
+}
+
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals) {
   // Less would only give subnormal numbers, which are slow.
-  constexpr float least_power = -40;
-  const size_t padded = (size + token_step - 1) / token_step * token_step;
-  std::fill(scores + size, scores + padded, std::numeric_limits<float>::lowest());
-  TokenLanes high = load(scores);
-  for (size_t at = lanes; at < padded; at += lanes) high = hn::Max(high, load(scores + at));
-  high = splat(greatest(high));
-  TokenLanes sums = splat(0);
-  for (size_t at = 0; at < padded; at += lanes) {
-    const TokenLanes power = (load(scores + at) - high) * splat(scale);
-    const TokenLanes weight =
-        hn::IfThenElseZero(power > splat(least_power), hn::Exp(floats, hn::Max(power, splat(least_power))));
-    hn::StoreU(weight, floats, scores + at);
-    sums += weight;
+  constexpr float least_power = -60;
+  const size_t padded = (size + lanes - 1) / lanes * lanes;
+  // Each step is taken for all rows before the next, since a short row alone would wait on its own results.
+  for (size_t row = 0; row < rows; ++row)
+    std::fill(scores + row * stride + size, scores + row * stride + padded, -std::numeric_limits<float>::infinity());
+  for (size_t row = 0; row < rows; ++row) {
+    TokenLanes high = load(scores + row * stride);
+    for (size_t at = lanes; at < padded; at += lanes) high = hn::Max(high, load(scores + row * stride + at));
+    totals[row] = greatest(high);
   }
-  return total(sums);
+  for (size_t row = 0; row < rows; ++row, scores += stride) {
+    const TokenLanes high = splat(totals[row]);
+    TokenLanes sums = splat(0);
+    for (size_t at = 0; at < padded; at += lanes) {
+      const TokenLanes power = (load(scores + at) - high) * splat(scale * std::numbers::log2e_v<float>);
+      const TokenLanes weight = power_of_two(hn::Max(power, splat(least_power)));
+      hn::StoreU(weight, floats, scores + at);
+      sums += weight;
+    }
+    totals[row] = total(sums);
+  }
 }
 
 }  // namespace dyad::kernels::HWY_NAMESPACE
@@ -139,9 +162,9 @@ void add_and_normalise(std::span<float> values, const float* added, size_t size,
   HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, added, size, epsilon, gains, biases);
 }
 
-HWY_EXPORT(exponentiate);
-float exponentiate(float* scores, size_t size, float scale) {
-  return HWY_DYNAMIC_DISPATCH(exponentiate)(scores, size, scale);
+HWY_EXPORT(soften);
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals) {
+  HWY_DYNAMIC_DISPATCH(soften)(scores, rows, stride, size, scale, totals);
 }
 
 }  // namespace dyad::kernels

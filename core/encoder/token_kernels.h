@@ -8,7 +8,7 @@
 namespace dyad::kernels {
 
 /// A token's values are padded to a multiple of this many floats.
-inline constexpr size_t token_step = 8;
+inline constexpr size_t token_step = 16;
 
 /// A byte b stands for (b - zero) step.
 struct ByteScale {
@@ -37,7 +37,8 @@ void gelu(std::span<float> values);
 void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
                        const float* biases);
 
-/// The first `size` become exp(scale (x - the greatest)), and their padding 0. Returns the sum.
-float exponentiate(float* scores, size_t size, float scale);
+/// In each row, the first `size` scores become exp(scale (x - their greatest)), and `totals` gets their sum. The
+/// stride is padded.
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals);
 
 }  // namespace dyad::kernels

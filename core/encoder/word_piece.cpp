@@ -22,7 +22,18 @@ constexpr std::array<std::pair<char32_t, char32_t>, 7> ideographs = {{{0x3400, 0
                                                                       {0x2B920, 0x2CEAF},
                                                                       {0x2F800, 0x2FA1F}}};
 
+/// The letters whose category has changed since, with the one that they had.
+constexpr std::array<std::pair<char32_t, uint32_t>, 6> former_categories = {{{0x166D, U_GC_PO_MASK},
+                                                                             {0x1734, U_GC_MN_MASK},
+                                                                             {0x1885, U_GC_LO_MASK},
+                                                                             {0x1886, U_GC_LO_MASK},
+                                                                             {0xA9BD, U_GC_MC_MASK},
+                                                                             {0x111C9, U_GC_PO_MASK}}};
+
 bool is_in(char32_t letter, uint32_t categories) {
+  for (const auto& [changed, category] : former_categories) {
+    if (letter == changed) return (category & categories) != 0;
+  }
   if ((U_GET_GC_MASK(letter) & categories) == 0) return false;
   UVersionInfo age;
   u_charAge(static_cast<UChar32>(letter), age);

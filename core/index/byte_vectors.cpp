@@ -38,7 +38,8 @@ ByteVectors::ByteVectors(size_t count, size_t size, const Fill& fill) : padded_(
     values.assign(size, 0);
     fill(vector, values);
     const std::span<int8_t> rounded = bytes.span().subspan(vector * padded_, padded_);
-    const float step = round_to_steps(values, most_steps, rounded.data());
+    const auto [low, high] = std::ranges::minmax(values);
+    const float step = round_to_steps(values, std::max(-low, high) / most_steps, rounded.data());
     const int squares = std::inner_product(rounded.begin(), rounded.end(), rounded.begin(), 0);
     scales[vector] = {step, step * std::sqrt(static_cast<float>(squares))};
     take_signs<int8_t>(rounded, &signs[vector * padded_ / word_bits]);
