@@ -11,6 +11,7 @@ VENV = .venv/dev
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
 .PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
+.PHONY: test-encoders bench-encoder
 .PHONY: test-slurm test-tsan test-full fuzz bench prior measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
@@ -45,9 +46,12 @@ publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE
 	@echo "published results/$(SUITE)" >&2
 
 $(VENV)/installed: python/requirements-dev.txt
+.venv/encoders/installed: tests/encoders/requirements.txt
+.venv/bench/installed: bench/requirements.txt
+$(VENV)/installed .venv/encoders/installed .venv/bench/installed:
 	@scripts/install-packages python
-	@python3 -m venv $(VENV)
-	@$(VENV)/bin/pip install --quiet -r $<
+	@python3 -m venv $(@D)
+	@$(@D)/bin/pip install --quiet -r $<
 	@touch $@
 
 configure-python: configure $(VENV)/installed
@@ -82,7 +86,10 @@ test-tsan:
 	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(abspath tests/tsan-suppressions)' \
 		$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/tsan CMAKE_FLAGS='-DDYAD_SANITIZE=thread $(CHECKED)'
 
-test-full: test-slow test-slurm test-packages test-asan test-tsan ## also the peers, Chromium, LaTeX, LibreOffice, EMBOSS, Slurm, the packages and the sanitizers
+test-encoders: all .venv/encoders/installed
+	@PATH=$(abspath $(BUILD)):$$PATH .venv/encoders/bin/pytest --quiet -rP tests/encoders
+
+test-full: test-slow test-encoders test-slurm test-packages test-asan test-tsan ## also the peers, real encoders, Chromium, LaTeX, LibreOffice, EMBOSS, Slurm, the packages and the sanitizers
 
 fuzz: setup ## fuzz each parser for SECONDS (600)
 	@scripts/install-packages full
@@ -91,9 +98,19 @@ fuzz: setup ## fuzz each parser for SECONDS (600)
 	@cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target fuzzers >&2
 	@tests/fuzz/run $(BUILD)/fuzz $(SECONDS) $(JOBS)
 
-bench: configure ## time the kernels; FILTER=search picks some
+bench: configure ## time the kernels, and then the encoder; FILTER=search picks some kernels
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels latency >&2
 	@$(BUILD)/bench/time_kernels --benchmark_filter='$(FILTER)' --benchmark_counters_tabular=true
+	@if [ -z '$(FILTER)' ]; then $(MAKE) --no-print-directory bench-encoder; fi
+
+bench-encoder: all .venv/bench/installed ## time encoding against ONNX Runtime, and the search among vectors against encoding
+	@scripts/install-packages taxonomies
+	@cmake --build $(BUILD) --parallel $(JOBS) --target vector_search >&2
+	@wordnet=$$($(BUILD)/dyad data get wordnet) && ncbi=$$($(BUILD)/dyad data get ncbi-names) && \
+		DYAD=$(BUILD)/dyad .venv/bench/bin/python bench/encoding "$$ncbi/test.tsv" "$$wordnet/test.tsv" && \
+		model=$(BUILD)/bench/ncbi-names.dyad && \
+		{ [ -f $$model ] || $(BUILD)/dyad train "$$ncbi/train.tsv" -o $$model --encoder all-MiniLM-L6-v2; } && \
+		$(BUILD)/bench/vector_search $$model "$$ncbi/test.tsv"
 
 prior: all ## fit the built-in scorer for taxonomies, and print its weights; it needs emboss-data
 	@cmake --build $(BUILD) --parallel $(JOBS) --target fit_prior >&2

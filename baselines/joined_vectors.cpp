@@ -31,7 +31,8 @@ struct Joiner {
                                for (size_t entry = 0; entry < row.size(); ++entry)
                                  add(row.ids[entry], term_scale * row.values[entry]);
                                values.assign(batch.vectors[index].begin(), batch.vectors[index].end());
-                               if (whitening.size() > 0) whitening.apply(batch.vectors[index], values);
+                               if (whitening.size() > 0 && whitening.centre(batch.vectors[index], values))
+                                 whitening.whiten(values);
                                scale_to_unit_length(values);
                                for (uint32_t at = 0; at < values.size(); ++at)
                                  add(terms + at, vector_scale * values[at]);
@@ -76,8 +77,8 @@ std::vector<OptionSpec> joining_options() {
           OptionSpec::flag("whiten", true, "with vectors: whiten them within classes first, as dyad does")};
 }
 
-std::unique_ptr<Model> train_joined(const TrainingJob& job, decltype(Method::train) train) {
-  if (job.batch.vectors.columns == 0) return train(job);
+std::unique_ptr<Model> train_joined(const TrainingJob& job, const Method& plain) {
+  if (job.batch.vectors.columns == 0) return plain.train(job);
   const bool is_raw = job.options.has("term_frequency") && job.options.text("term_frequency") == "raw";
   const auto of_counts = is_raw ? Weighting::Kind::raw_tfidf : Weighting::Kind::log_tfidf;
   const Joiner joiner{
@@ -88,11 +89,11 @@ std::unique_ptr<Model> train_joined(const TrainingJob& job, decltype(Method::tra
   if (joined.rows.ids.empty()) fail("every vector is zeros, so there is nothing to learn from");
   // Its notes would be of values that the user never gave.
   const Observer observer{.warn = job.observer.warn, .progress = job.observer.progress};
-  return std::make_unique<JoinedModel>(joiner, train({joined, job.options, job.seed, observer}));
+  return std::make_unique<JoinedModel>(joiner, plain.train({joined, job.options, job.seed, observer}));
 }
 
-std::unique_ptr<Model> load_joined(const StoredModel& stored, decltype(Method::load) load) {
-  if (stored.vector_size == 0) return load(stored);
+std::unique_ptr<Model> load_joined(const StoredModel& stored, const Method& plain) {
+  if (stored.vector_size == 0) return plain.load(stored);
   const ModelReader& reader = stored.reader;
   const auto kind = reader.value<Weighting::Kind>("joined.weighting");
   reader.require(kind <= Weighting::Kind::log_tfidf, "joined.weighting");
@@ -101,7 +102,7 @@ std::unique_ptr<Model> load_joined(const StoredModel& stored, decltype(Method::l
       stored.options.flag("whiten") ? Whitening::load(reader, "joined.whitening", stored.vector_size) : Whitening(),
       stored.options.real("vector_share")};
   return std::make_unique<JoinedModel>(
-      joiner, load({reader, stored.options, stored.term_count + stored.vector_size, stored.class_count}));
+      joiner, plain.load({reader, stored.options, stored.term_count + stored.vector_size, stored.class_count}));
 }
 
 }  // namespace dyad

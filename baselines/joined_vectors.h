@@ -6,15 +6,16 @@
 namespace dyad {
 
 std::vector<OptionSpec> joining_options();
-std::unique_ptr<Model> train_joined(const TrainingJob& job, decltype(Method::train) train);
-std::unique_ptr<Model> load_joined(const StoredModel& stored, decltype(Method::load) load);
+std::unique_ptr<Model> train_joined(const TrainingJob& job, const Method& plain);
+std::unique_ptr<Model> load_joined(const StoredModel& stored, const Method& plain);
 
-/// The method with these two functions, which must take signed values. Without vectors it is as it was.
-template <auto train, auto load>
-Method also_on_vectors(Method method) {
+/// The same method, which must take signed values, with vectors too. Without them it is as it was.
+template <Method (*plain)()>
+Method also_on_vectors() {
+  Method method = plain();
   for (const OptionSpec& option : joining_options()) method.options.push_back(option);
-  method.train = [](const TrainingJob& job) { return train_joined(job, train); };
-  method.load = [](const StoredModel& stored) { return load_joined(stored, load); };
+  method.train = [](const TrainingJob& job) { return train_joined(job, plain()); };
+  method.load = [](const StoredModel& stored) { return load_joined(stored, plain()); };
   method.reads_vectors = true;
   return method;
 }

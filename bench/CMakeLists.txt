@@ -5,7 +5,7 @@ target_link_libraries(dyad_workloads PUBLIC dyad::baselines PRIVATE external::hw
 target_compile_definitions(
   dyad_workloads PUBLIC DYAD_TOOLCHAIN="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_BUILD_TYPE}")
 
-foreach(program time_kernels count_work latency fit_prior)
+foreach(program time_kernels count_work latency fit_prior vector_search)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE dyad_workloads)
 endforeach()

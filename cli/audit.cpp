@@ -111,7 +111,8 @@ void declare_audit(Command& root) {
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the default method")
       .number("--seed", arguments->seed, 0, INT64_MAX, "the seed of every random draw (default: 1)")
       .options(layout_option_specs(), arguments->layout, "Reading")
-      .options(term_option_specs(), arguments->terms, "Terms")
+      .options(word_option_specs(), arguments->terms, "Terms")
+      .options(encoder_option_specs(), arguments->terms, "Encoder")
       .threads()
       .action([arguments] { run_audit(*arguments); });
 }

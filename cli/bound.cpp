@@ -25,6 +25,7 @@ struct Arguments {
 
 /// Rows of a class that was never trained are left out.
 Dataset read_dataset(const Classifier& classifier, const std::string& path, const Options& layout) {
+  if (classifier.schema.vector_size > 0) fail("the bounds are for models of terms alone, and this one has vectors");
   SparseBuilder<float> all;
   std::vector<uint32_t> labels;
   classifier.read(path, layout, Purpose::test, console(), [&](const RecordBlock& block, const SparseRows& rows) {

@@ -15,6 +15,7 @@ struct Arguments {
 
 void calibrate(const Arguments& arguments) {
   require_distinct(arguments.output, arguments.input.data);
+  require_distinct_from_vectors(arguments.output, arguments.input.layout_settings);
   const Descriptor turn = take_turn_to_write(arguments.output);
   const Classifier classifier = arguments.input.load();
   const Calibrator calibrator(classifier);

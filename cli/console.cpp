@@ -94,6 +94,10 @@ void require_distinct(const std::string& output, const std::string& input) {
   if (is_within(output, input == "-" ? "/dev/stdin" : input)) fail("{}: the output would replace the input", output);
 }
 
+void require_distinct_from_vectors(const std::string& output, const Settings& layout) {
+  if (layout.contains("vectors")) require_distinct(output, layout.at("vectors"));
+}
+
 Descriptor take_turn_to_write(const std::string& model) {
   return lock_if_present(model, [&] { tell("waiting for another command that writes " + model); });
 }

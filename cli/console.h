@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/base/observer.h"
+#include "core/base/options.h"
 #include "core/storage/descriptor.h"
 
 namespace dyad::cli {
@@ -23,6 +24,9 @@ void clear_progress();
 
 /// Refuses an output that would replace one of the command's inputs.
 void require_distinct(const std::string& output, const std::string& input);
+
+/// The same for the matrix that these reading options name, if they name one.
+void require_distinct_from_vectors(const std::string& output, const Settings& layout);
 
 /// Waits for any other command that is replacing this model, and keeps the next one waiting while the result lives.
 Descriptor take_turn_to_write(const std::string& model);

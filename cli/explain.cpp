@@ -20,14 +20,16 @@ struct Arguments {
   bool json = false;
 };
 
-void add_nearest_rows(const Classifier& classifier, std::span<const NearRow> rows, std::string& text, Json& json) {
-  json["nearest_rows"] = Json::array();
-  if (!rows.empty()) text += "  nearest training rows, by cosine:\n";
+/// `json` is the list that gets them.
+void add_rows(const Classifier& classifier, std::span<const NearRow> rows, const char* measure, std::string& text,
+              Json& json) {
+  json = Json::array();
+  if (!rows.empty()) text += fmt::format("  nearest training rows, by {}:\n", measure);
   for (const NearRow& near : rows) {
     const std::string_view label = classifier.label_of(near.label);
-    json["nearest_rows"].push_back({{"label", label}, {"cosine", near.cosine}, {"text", near.text}});
+    json.push_back({{"label", label}, {"cosine", near.cosine}, {"text", near.text}});
     if (const std::string_view name = classifier.schema.classes.name_of(label); !name.empty())
-      json["nearest_rows"].back()["name"] = name;
+      json.back()["name"] = name;
     text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, with_name(label, classifier.schema.classes),
                         near.text.empty() ? "" : "  " + excerpt(near.text));
   }
@@ -55,7 +57,11 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
                         with_name(classifier.label_of(answer.label), classifier.schema.classes),
                         words.empty() ? "no word" : join(words, ", "));
   }
-  add_nearest_rows(classifier, classifier.model->nearest_rows(document, arguments.rows), text, json);
+  const Model& model = *classifier.model;
+  add_rows(classifier, model.nearest_rows(document, arguments.rows), "cosine", text, json["nearest_rows"]);
+  if (classifier.schema.vector_size > 0)
+    add_rows(classifier, model.nearest_in_meaning(document, arguments.rows), "meaning", text,
+             json["nearest_in_meaning"]);
   return arguments.json ? json_text(json, -1) : printable(text);
 }
 

@@ -35,6 +35,7 @@ void predict(const Arguments& arguments) {
   for (const std::string& input : {arguments.input.model, arguments.input.data}) {
     if (annotates) require_distinct(arguments.annotated, input);
   }
+  if (annotates) require_distinct_from_vectors(arguments.annotated, arguments.input.layout_settings);
   const Classifier classifier = arguments.input.load();
   const Options layout = arguments.input.layout();
   const uint64_t top_k = arguments.top_k > 0 ? arguments.top_k : (annotates ? annotated_guesses : 1);

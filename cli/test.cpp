@@ -166,6 +166,7 @@ void test(const Arguments& arguments) {
   std::optional<AtomicFile> per_class;
   for (const std::string& input : {arguments.input.data, arguments.input.model})
     require_distinct(arguments.per_class, input);
+  require_distinct_from_vectors(arguments.per_class, arguments.input.layout_settings);
   if (!arguments.per_class.empty()) per_class.emplace(arguments.per_class);
   const TestRun run =
       run_test(classifier, arguments.input.data, arguments.input.layout(), arguments.ranking_loss, console());

@@ -46,6 +46,7 @@ void train(const Arguments& arguments) {
   warn_of_idle_terms(terms, arguments.terms);
   if (arguments.data.empty() && arguments.taxonomy.path.empty()) fail("give labelled rows, a --taxonomy, or both");
   for (const std::string& input : {arguments.data, arguments.taxonomy.path}) require_distinct(arguments.model, input);
+  require_distinct_from_vectors(arguments.model, arguments.layout);
   AtomicFile file(arguments.model);
 
   const Stopwatch stopwatch;

@@ -50,6 +50,7 @@ void update_model(const Arguments& arguments) {
   if (arguments.data.empty() && arguments.removed.empty() && arguments.taxonomy.path.empty())
     fail("give new rows, a --taxonomy, or --remove");
   for (const std::string& input : {arguments.data, arguments.taxonomy.path}) require_distinct(arguments.output, input);
+  require_distinct_from_vectors(arguments.output, arguments.layout);
   const Descriptor turn = take_turn_to_write(arguments.output);
   const Stopwatch stopwatch;
   Classifier old = Classifier::load(arguments.model, all_methods());

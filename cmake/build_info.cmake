@@ -55,6 +55,7 @@ function(hash_reachable result)
 endfunction()
 
 hash_reachable(harness experiments/trial/worker.h experiments/trial/scoring.h experiments/trial/workbench.h)
+hash_reachable(encoder core/encoder/encoder.h)
 includes_of(baselines/methods.cpp headers)
 list(REMOVE_ITEM headers baselines/methods.h)
 hash_reachable(everything ${headers})
@@ -87,7 +88,7 @@ file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[
 const dyad::BuildInfo& dyad::build_info() {
   static const BuildInfo info{"@commit@", "@COMPILER@", R"(@FLAGS@)", "@SOURCE@", "@harness@", "@everything@",
                               {@methods@},
-                              R"toml(@catalogue@)toml"};
+                              R"toml(@catalogue@)toml", "@encoder@"};
   return info;
 }
 ]])

@@ -18,6 +18,8 @@ struct BuildInfo {
   std::map<std::string, std::string> method_code;
   /// experiments/datasets.toml.
   std::string catalogue;
+  /// A hash of the code that turns a text into its vector.
+  std::string encoder_code;
 };
 
 const BuildInfo& build_info();

@@ -63,6 +63,12 @@ TextClassifier TextClassifier::load(const std::filesystem::path& path) {
   return {{Classifier::load(path, all_methods())}, 0};
 }
 
+TextClassifier TextClassifier::load_with_encoder(const std::filesystem::path& path, const std::string& encoder) {
+  State state{Classifier::load(path, all_methods())};
+  state.find_encoder(encoder);
+  return {std::move(state), 0};
+}
+
 void TextClassifier::save(const std::filesystem::path& path) const {
   AtomicFile file(path);
   state_->save(file);

@@ -11,6 +11,7 @@
 
 #include "baselines/methods.h"
 #include "core/base/error.h"
+#include "core/encoder/opening.h"
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
 #include "core/model/taxonomy_training.h"
@@ -31,10 +32,16 @@ using Csr = std::tuple<Input<uint64_t>, Input<uint32_t>, Input<float>>;
 using Strings = std::vector<std::string_view>;
 /// Empty if every row counts once.
 using Weights = std::vector<float>;
-using Rows = std::variant<Csr, Strings>;
+using Terms = std::variant<Csr, Strings>;
+/// Without columns if the rows have no vectors.
+using Vectors = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using Rows = std::pair<Terms, Vectors>;
 
-/// It borrows from the call's arguments, which outlive it.
-MemoryRows borrow(const Rows& rows) {
+/// These two borrow from the call's arguments, which outlive them.
+DenseRows vectors_in(const Rows& rows) { return {{{rows.second.data(), rows.second.size()}, nullptr}, rows.second.shape(1)}; }
+
+MemoryRows borrow(const Rows& given) {
+  const Terms& rows = given.first;
   if (const auto* texts = std::get_if<Strings>(&rows)) return *texts;
   const auto& [offsets, ids, values] = std::get<Csr>(rows);
   if (ids.size() != values.size() || offsets.size() == 0) fail("the sparse rows are malformed");
@@ -77,7 +84,7 @@ Classifier train(const std::string& name, const Rows& rows, const Strings& label
   const TrainingOptions options(method, settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    trained = train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy}, seed, observer);
+    trained = train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy, vectors_in(rows)}, seed, observer);
   });
   return trained;
 }
@@ -87,7 +94,7 @@ Classifier updated(const Classifier& old, const Rows& rows, const Strings& label
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
     changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer, weights,
-                                 taxonomy);
+                                 taxonomy, vectors_in(rows));
   });
   return changed;
 }
@@ -95,16 +102,16 @@ Classifier updated(const Classifier& old, const Rows& rows, const Strings& label
 Classifier calibrated(const Classifier& old, const Rows& rows, const Strings& labels, size_t threads) {
   Classifier changed;
   run_interruptibly(
-      threads, [&](const Observer& observer) { changed = calibrate_from_memory(old, borrow(rows), labels, observer); });
+      threads, [&](const Observer& observer) { changed = calibrate_from_memory(old, borrow(rows), labels, observer, vectors_in(rows)); });
   return changed;
 }
 
 /// Calls `visit(first, batch)` on pieces of the rows, so that Ctrl-C is heard between them.
-void for_each_piece(const Classifier& classifier, const MemoryRows& rows, size_t threads,
+void for_each_piece(const Classifier& classifier, const Rows& rows, size_t threads,
                     const std::function<void(size_t, const Batch&)>& visit) {
   constexpr size_t piece_rows = 512;
   run_interruptibly(threads, [&](const Observer& observer) {
-    const Batch batch = classifier.batch_of(rows, observer);
+    const Batch batch = classifier.batch_of(borrow(rows), observer, vectors_in(rows));
     Progress progress(observer, "predicting", batch.size());
     parallel_ranges(batch.size(), piece_rows, [&](size_t begin, size_t end) {
       std::vector<uint32_t> chosen(end - begin);
@@ -120,7 +127,7 @@ nb::tuple predict(const Classifier& classifier, const Rows& given, size_t top_k,
   const size_t width = std::clamp<size_t>(top_k, 1, classifier.class_count());
   std::vector<int32_t> labels(size_of(rows) * width);
   std::vector<float> scores(labels.size());
-  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+  for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     const Predictions found = classifier.predict_batch(batch, width);
     for (size_t cell = 0; cell < found.size() * width; ++cell) {
       labels[first * width + cell] = static_cast<int32_t>(found[cell / width][cell % width].label);
@@ -137,7 +144,7 @@ std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size
   const Answerer answerer(classifier, {top_k, min_probability, precision, back_off});
   const MemoryRows rows = borrow(given);
   std::vector<Answer> answers(size_of(rows));
-  for_each_piece(classifier, rows, threads,
+  for_each_piece(classifier, given, threads,
                  [&](size_t first, const Batch& batch) { std::ranges::move(answerer.answer(batch), &answers[first]); });
   return answers;
 }
@@ -145,9 +152,9 @@ std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size
 auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size_t words, size_t threads) {
   using Words = std::vector<std::pair<std::string, double>>;
   const MemoryRows rows = borrow(given);
-  const auto* texts = std::get_if<Strings>(&given);
+  const auto* texts = std::get_if<Strings>(&given.first);
   std::vector<std::vector<std::tuple<uint32_t, float, Words>>> table(size_of(rows));
-  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+  for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     const Predictions found = classifier.predict_batch(batch, top_k);
     Explainer explainer(classifier);
     for (size_t row = 0; row < batch.size(); ++row) {
@@ -163,12 +170,14 @@ auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size
   return table;
 }
 
-auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, size_t threads) {
+auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, bool by_meaning, size_t threads) {
+  if (by_meaning && classifier.schema.vector_size == 0) fail("the model has no vectors; train it with an encoder");
+  const auto find = by_meaning ? &Model::nearest_in_meaning : &Model::nearest_rows;
   const MemoryRows rows = borrow(given);
   std::vector<std::vector<std::tuple<uint32_t, float, std::string_view>>> table(size_of(rows));
-  for_each_piece(classifier, rows, threads, [&](size_t first, const Batch& batch) {
+  for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     for (size_t row = 0; row < batch.size(); ++row) {
-      for (const NearRow& near : classifier.model->nearest_rows(batch[row], most))
+      for (const NearRow& near : std::invoke(find, *classifier.model, batch[row], most))
         table[first + row].emplace_back(near.label, near.cosine, near.text);
     }
   });
@@ -178,7 +187,25 @@ auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, 
 std::map<std::string, OptionValue> options_of(const Classifier& classifier) {
   std::map<std::string, OptionValue> all = classifier.schema.terms.values();
   all.insert(classifier.options.values().begin(), classifier.options.values().end());
+  // It is of one encoder, and must not bind a later fit with another.
+  all.erase("encoder_checksum");
   return all;
+}
+
+Classifier load(const std::string& path, const std::string& encoder) {
+  Classifier loaded;
+  run_interruptibly(0, [&](const Observer& observer) {
+    loaded = Classifier::load(path, all_methods());
+    if (!encoder.empty()) loaded.find_encoder(encoder, observer);
+  });
+  return loaded;
+}
+
+nb::object embed(const Strings& texts, const Settings& settings, size_t threads) {
+  const Options terms(encoder_option_specs(), settings);
+  DenseRows vectors;
+  run_interruptibly(threads, [&](const Observer& observer) { vectors = open_encoder(terms, observer)->embed(StringTable::of(texts), observer); });
+  return matrix_of(vectors.values.to_vector(), texts.size(), vectors.columns);
 }
 
 void save(Classifier classifier, const std::string& path, const std::string& annotation) {
@@ -209,8 +236,8 @@ NB_MODULE(_core, module) {
   module.def("read_taxonomy", taxonomy_in);
   module.def("taxonomy_of", taxonomy_of);
   module.def("train", train);
-  module.def(
-      "load", [](const std::string& path) { return Classifier::load(path, all_methods()); }, without_gil);
+  module.def("load", load);
+  module.def("embed", embed);
   nb::class_<Guess>(module, "Guess")
       .def_ro("label", &Guess::label)
       .def_ro("name", &Guess::name)

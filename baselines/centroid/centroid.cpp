@@ -1,5 +1,6 @@
 #include "baselines/centroid/centroid.h"
 
+#include "baselines/joined_vectors.h"
 #include "core/index/class_index.h"
 #include "core/model/linear_model.h"
 #include "core/model/weighting_options.h"
@@ -12,9 +13,7 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
   return std::make_unique<LinearModel>(index.weighting, index.centroids);
 }
 
-}  // namespace
-
-Method centroid_method() {
+Method on_sparse_rows() {
   return {"centroid",
           "the nearest centroid by cosine: the first stage of the reduction, alone",
           {term_frequency_option()},
@@ -22,5 +21,9 @@ Method centroid_method() {
           train,
           LinearModel::load};
 }
+
+}  // namespace
+
+Method centroid_method() { return also_on_vectors<on_sparse_rows>(); }
 
 }  // namespace dyad

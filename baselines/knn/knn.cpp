@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "baselines/joined_vectors.h"
 #include "core/base/pool.h"
 #include "core/model/weighting_options.h"
 
@@ -124,9 +125,7 @@ std::unique_ptr<Model> load(const StoredModel& stored) {
                                        labels, stored.class_count);
 }
 
-}  // namespace
-
-Method knn_method() {
+Method on_sparse_rows() {
   return {"knn",
           "the classes of the nearest training rows by cosine; on text, over short character n-grams",
           {
@@ -141,5 +140,9 @@ Method knn_method() {
           load,
           {{"gram_words", "64"}, {"shortest_gram", "2"}, {"gram_length", "3"}}};
 }
+
+}  // namespace
+
+Method knn_method() { return also_on_vectors<on_sparse_rows>(); }
 
 }  // namespace dyad

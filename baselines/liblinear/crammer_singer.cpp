@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "baselines/joined_vectors.h"
 #include "baselines/svm_options.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
@@ -57,6 +58,15 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
   return std::make_unique<LinearModel>(weighting, std::move(index), Array<float>(), std::move(facts));
 }
 
+Method on_sparse_rows() {
+  return {"crammer-singer",
+          "the multi-class SVM of Crammer and Singer, by LIBLINEAR's solver 4; needs 8dK + 12mK bytes",
+          svm_options({OptionSpec::real("tolerance", 0.1, 1e-12, 1e3, "as liblinear-train -e")}),
+          false,
+          train,
+          LinearModel::load};
+}
+
 }  // namespace
 
 void require_room_for_crammer_singer(uint64_t rows, uint64_t terms, uint64_t classes, uint64_t entries) {
@@ -75,13 +85,6 @@ void require_room_for_crammer_singer(uint64_t rows, uint64_t terms, uint64_t cla
   require_memory(bytes, "crammer-singer", advice);
 }
 
-Method crammer_singer_method() {
-  return {"crammer-singer",
-          "the multi-class SVM of Crammer and Singer, by LIBLINEAR's solver 4; needs 8dK + 12mK bytes",
-          svm_options({OptionSpec::real("tolerance", 0.1, 1e-12, 1e3, "as liblinear-train -e")}),
-          false,
-          train,
-          LinearModel::load};
-}
+Method crammer_singer_method() { return also_on_vectors<on_sparse_rows>(); }
 
 }  // namespace dyad

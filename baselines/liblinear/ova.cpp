@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "baselines/joined_vectors.h"
 #include "baselines/liblinear/worker_processes.h"
 #include "baselines/svm_options.h"
 #include "core/base/random.h"
@@ -100,9 +101,7 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
                                        std::move(biases), std::move(facts));
 }
 
-}  // namespace
-
-Method ova_method() {
+Method on_sparse_rows() {
   return {"ova",
           "one-vs-all: a LIBLINEAR classifier for each class, kept as sparse weights",
           svm_options({
@@ -117,5 +116,9 @@ Method ova_method() {
           train,
           LinearModel::load};
 }
+
+}  // namespace
+
+Method ova_method() { return also_on_vectors<on_sparse_rows>(); }
 
 }  // namespace dyad

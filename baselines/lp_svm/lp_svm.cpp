@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "baselines/joined_vectors.h"
 #include "baselines/lp_svm/solver.h"
 #include "baselines/svm_options.h"
 #include "core/model/linear_model.h"
@@ -42,9 +43,7 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
                                        std::move(facts));
 }
 
-}  // namespace
-
-Method lp_svm_method() {
+Method on_sparse_rows() {
   return {"lp-svm",
           "the lp-norm multi-class SVM of Lei et al. (2015), by our own solver",
           svm_options({
@@ -56,5 +55,9 @@ Method lp_svm_method() {
           train,
           LinearModel::load};
 }
+
+}  // namespace
+
+Method lp_svm_method() { return also_on_vectors<on_sparse_rows>(); }
 
 }  // namespace dyad

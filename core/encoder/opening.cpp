@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/encoder/hub.h"
+#include "core/input/read_options.h"
 
 namespace dyad {
 namespace {
@@ -46,6 +47,8 @@ class StoredEncoder final : public Embedder {
 
 }  // namespace
 
+Settings encoder_settings(const Options& terms) { return settings_among(terms.settings(), encoder_option_specs()); }
+
 std::shared_ptr<const Encoder> open_encoder(const Options& terms, const Observer& observer) {
   const std::string& name = terms.text("encoder");
   const std::optional<EncoderFiles> files = find_on_disk(name);
@@ -54,6 +57,8 @@ std::shared_ptr<const Encoder> open_encoder(const Options& terms, const Observer
          printable(name));
   return std::make_shared<Encoder>(files ? *files : fetch_from_hub(name, observer), terms);
 }
+
+bool is_on_disk(const std::string& name) { return find_on_disk(name).has_value(); }
 
 std::shared_ptr<const Embedder> stored_encoder(const Options& terms) { return std::make_shared<StoredEncoder>(terms); }
 

@@ -14,7 +14,7 @@ using VectorView = Eigen::Map<Eigen::VectorXf>;
 
 /// W gets its mean eigenvalue times `least_shrinkage` + `shrinkage_of_few` size / freedom added to each.
 constexpr double least_shrinkage = 0.3;
-constexpr double shrinkage_of_few = 0.5;
+constexpr double shrinkage_of_few = 1;
 /// That of unit vectors is seldom below 1e-2; this serves where the rows of each class are all equal.
 constexpr double least_total_variance = 1e-6;
 /// The classes are summed in so many parts, whatever the threads, each a few rows at a time.
@@ -88,6 +88,11 @@ Scatter scatter_of(const Batch& batch, uint32_t class_count) {
   return std::move(sums[0]);
 }
 
+/// Eigen aligns a vector of its own, which fixes the order of its sums.
+Eigen::VectorXf copy_of(std::span<const float> values) {
+  return Eigen::Map<const Eigen::VectorXf>(values.data(), std::ssize(values));
+}
+
 auto square_of(const Array<float>& values, Index size) {
   return Eigen::Map<const Eigen::MatrixXf>(values.data(), size, size);
 }
@@ -112,23 +117,24 @@ Whitening Whitening::fit(const Batch& batch, uint32_t class_count) {
   return whitening;
 }
 
-void Whitening::apply(std::span<const float> vector, std::span<float> whitened) const {
-  std::ranges::fill(whitened, 0);
-  if (is_zero(vector)) return;
-  // In a vector of Eigen's own, whose alignment fixes the order of the sums.
-  Eigen::VectorXf centred(size());
-  unit_copy(vector, centred.data()) -= Eigen::Map<const Eigen::VectorXf>(mean_.data(), centred.size());
-  square_of(root_, centred.size()).triangularView<Eigen::Lower>().solveInPlace(centred);
-  // Only a damaged model gives anything else.
-  if (are_finite({centred.data(), size()})) std::copy_n(centred.data(), size(), whitened.begin());
+bool Whitening::centre(std::span<const float> vector, std::span<float> centred) const {
+  VectorView unit = unit_copy(vector, centred.data());
+  if (is_zero(vector)) return false;
+  unit -= copy_of(mean_.span());
+  return true;
 }
 
-float Whitening::probe_for(std::span<const float> vector, std::span<float> probe) const {
-  Eigen::VectorXf unit(size());
-  unit_copy(vector, unit.data());
-  const Eigen::VectorXf product = square_of(root_, unit.size()).transpose().triangularView<Eigen::Upper>() * unit;
+void Whitening::whiten(std::span<float> centred) const {
+  Eigen::VectorXf solved = copy_of(centred);
+  square_of(root_, solved.size()).triangularView<Eigen::Lower>().solveInPlace(solved);
+  // Only a damaged model gives anything else.
+  if (are_finite({solved.data(), size()})) std::copy_n(solved.data(), size(), centred.begin());
+}
+
+void Whitening::probe_for(std::span<const float> centred, std::span<float> probe) const {
+  const Eigen::VectorXf product =
+      square_of(root_, std::ssize(centred)).transpose().triangularView<Eigen::Upper>() * copy_of(centred);
   std::copy_n(product.data(), size(), probe.begin());
-  return unit.dot(Eigen::Map<const Eigen::VectorXf>(mean_.data(), unit.size()));
 }
 
 double Whitening::share_of_row(double class_rows) const {
@@ -142,11 +148,12 @@ void Whitening::save(ModelWriter& writer, const std::string& name) const {
 }
 
 Whitening Whitening::load(const ModelReader& reader, const std::string& name, size_t size) {
+  const auto is_mean = [](float value) { return std::abs(value) <= 1; };
   Whitening whitening;
   whitening.mean_ = reader.array<float>(name + ".mean", size);
   whitening.root_ = reader.array<float>(name + ".root", size * size);
   whitening.freedom_ = reader.value<double>(name + ".freedom");
-  reader.require(size > 0 && are_finite(whitening.mean_.span()) && are_finite(whitening.root_.span()), name);
+  reader.require(size > 0 && std::ranges::all_of(whitening.mean_, is_mean) && are_finite(whitening.root_.span()), name);
   return whitening;
 }
 

@@ -14,10 +14,13 @@ class Whitening {
   static Whitening fit(const Batch& batch, uint32_t class_count);
 
   size_t size() const { return mean_.size(); }
-  void apply(std::span<const float> vector, std::span<float> whitened) const;
+  /// x / |x| - mean. False, and zeros, if the vector is zeros.
+  bool centre(std::span<const float> vector, std::span<float> centred) const;
+  /// Multiplies a centred vector by L⁻¹.
+  void whiten(std::span<float> centred) const;
 
-  /// Fills `probe` and returns c, such that the cosine of `vector` with any x is c + probe · (x whitened).
-  float probe_for(std::span<const float> vector, std::span<float> probe) const;
+  /// Lᵀ centred. Its product with any whitened vector is that of `centred` with the same before it was whitened.
+  void probe_for(std::span<const float> centred, std::span<float> probe) const;
 
   /// W holds d dᵀ times this for a training row that is d from the mean of its class of so many rows. 0 for none.
   double share_of_row(double class_rows) const;

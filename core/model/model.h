@@ -61,6 +61,15 @@ struct UpdateJob {
   /// That of the new model. Without one, every column counts as a word.
   const Schema* schema = nullptr;
 
+  /// For each class of the new model, its number in the old one or no_id.
+  std::vector<uint32_t> old_classes() const {
+    std::vector<uint32_t> old(added.class_count, no_id);
+    for (uint32_t label = 0; label < class_of_old.size(); ++label) {
+      if (class_of_old[label] != no_id) old[class_of_old[label]] = label;
+    }
+    return old;
+  }
+
   /// `fresh`, which has an item for each new column or class, with those of `old` for the ones that are kept.
   template <class Item>
   std::vector<Item> in_new_columns(std::span<const Item> old, std::vector<Item> fresh) const {

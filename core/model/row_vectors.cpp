@@ -19,24 +19,28 @@ void attach_encoder(Schema& schema, const Observer& observer) {
                             schema.terms.integer("encoder_tokens"), excerpt(schema.terms.text("encoder_prefix"))));
 }
 
-Batch embedded(Batch batch, const Schema& schema, const Observer& observer) {
-  if (!schema.embedder || batch.vectors.columns > 0 || batch.size() == 0) return batch;
-  if (batch.texts.size() == 0) fail("an encoder reads text, and these rows have none");
+DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Observer& observer) {
   // Real lists repeat their texts, and encoding costs far more than all else.
   std::unordered_map<std::string_view, uint32_t> numbers;
   std::vector<std::string_view> distinct;
-  std::vector<uint32_t> of_row(batch.size(), no_id);
-  for (size_t row = 0; row < batch.size(); ++row) {
-    if (trim(batch.texts[row]).empty()) continue;
-    const auto [entry, is_new] = numbers.try_emplace(batch.texts[row], distinct.size());
+  std::vector<uint32_t> of_row(texts.size(), no_id);
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (trim(texts[row]).empty()) continue;
+    const auto [entry, is_new] = numbers.try_emplace(texts[row], distinct.size());
     if (is_new) distinct.push_back(entry->first);
     of_row[row] = entry->second;
   }
-  batch.vectors = schema.embedder->embed(StringTable::of(distinct), observer);
-  if (schema.vector_size > 0 && batch.vectors.columns != schema.vector_size)
+  DenseRows vectors = schema.embedder->embed(StringTable::of(distinct), observer);
+  if (schema.vector_size > 0 && vectors.columns != schema.vector_size)
     fail("the model is damaged: its vectors are not its encoder's");
-  if (distinct.size() < batch.size()) batch.vectors = batch.vectors.select(of_row);
-  batch.vectors.follow_text = true;
+  vectors.follow_text = true;
+  return distinct.size() < texts.size() ? vectors.select(of_row) : vectors;
+}
+
+Batch embedded(Batch batch, const Schema& schema, const Observer& observer) {
+  if (!schema.embedder || batch.vectors.columns > 0 || batch.size() == 0) return batch;
+  if (batch.texts.size() == 0) fail("an encoder reads text, and these rows have none");
+  batch.vectors = vectors_of(batch.texts, schema, observer);
   return batch;
 }
 

@@ -9,7 +9,10 @@ namespace dyad {
 /// checksum and all else that was left to the encoder's files.
 void attach_encoder(Schema& schema, const Observer& observer);
 
-/// With its texts' vectors, if the schema has an encoder and the batch lacks them. An empty text gets zeros.
+/// From the schema's encoder, which it must have. An empty text gets zeros.
+DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Observer& observer);
+
+/// With its texts' vectors, if the schema has an encoder and the batch lacks them.
 Batch embedded(Batch batch, const Schema& schema, const Observer& observer = {});
 
 /// Throws unless the rows bring vectors if, and only if, the model was trained on given ones, and of that size.

@@ -20,7 +20,7 @@ void DatasetSpec::use_own_taxonomy(bool with_coded_rows) {
 }
 
 Options reader_options() {
-  std::vector<OptionSpec> specs = layout_option_specs();
+  std::vector<OptionSpec> specs = file_option_specs();
   for (OptionSpec& spec : term_option_specs()) specs.push_back(std::move(spec));
   return Options(std::move(specs));
 }

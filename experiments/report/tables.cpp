@@ -79,13 +79,18 @@ Table published_table(const std::vector<Summary>& summaries, const Markup& marku
 }
 
 std::string csv_table(const std::vector<Summary>& summaries) {
+  std::vector<Column> columns(figure_columns().begin(), figure_columns().end());
+  // Programs read the tables of suites without an encoder by their columns' places.
+  const auto encodes = [](const Summary& summary) { return summary.figures.contains(encode_figure); };
+  if (std::ranges::none_of(summaries, encodes))
+    std::erase_if(columns, [](const Column& column) { return column.figure == std::string_view(encode_figure); });
   std::string table = "dataset,method,status,seeds,threads";
-  for (const Column& column : figure_columns()) table += fmt::format(",{0},{0}_deviation", column.figure);
+  for (const Column& column : columns) table += fmt::format(",{0},{0}_deviation", column.figure);
   table += ",chosen,reason\n";
   for (const Summary& summary : summaries) {
     table += fmt::format("{},{},{},{},{}", quote_cell(summary.dataset_title()), quote_cell(summary.method),
                          quote_cell(summary.status), summary.seeds, summary.threads);
-    for (const Column& column : figure_columns()) {
+    for (const Column& column : columns) {
       const auto found = summary.figures.find(column.figure);
       const bool is_known = found != summary.figures.end();
       table += is_known ? fmt::format(",{},", found->second.mean) : ",,";

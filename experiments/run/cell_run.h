@@ -21,6 +21,8 @@ struct Cell {
   /// As in Trial.
   std::string machine = {};
   std::filesystem::path answers_folder = {};
+  /// The encoder options that its trials give, and the same as Encoder::settings completes them.
+  std::map<Settings, Settings> encoders = {};
 
   const DatasetSpec& dataset() const { return suite.datasets[dataset_place]; }
   const MethodSpec& method() const { return suite.methods[method_place]; }

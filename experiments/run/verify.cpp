@@ -2,6 +2,8 @@
 
 #include "core/base/interrupts.h"
 #include "core/taxonomy/taxonomy_file.h"
+#include "core/encoder/opening.h"
+#include "core/input/read_options.h"
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
 #include "experiments/file_names.h"
@@ -61,6 +63,8 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
               record["threads"],
               {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   trial.taxonomy = dataset.taxonomy;
+  // So that it is there when the trial looks for it.
+  if (names_encoder(trial.reader)) open_encoder(trial.reader, observer);
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

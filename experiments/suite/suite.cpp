@@ -224,8 +224,8 @@ Suite load_suite(const std::string& path) {
   Suite suite{root.text_or("name", fs::path(path).stem()), {}, {}, parse_selection(root)};
   if (const TomlNode* resplit = root.find("resplit")) suite.resplits = resplit->flag();
   suite.tables = parse_tables(root, suite.selection);
-  const Shared shared{parse_conditions(root, {}), parse_term_sets(root.find("terms")),
-                      fs::absolute(path).parent_path()};
+  suite.folder = fs::absolute(path).parent_path();
+  const Shared shared{parse_conditions(root, {}), parse_term_sets(root.find("terms")), suite.folder};
   for (const TomlNode& node : root.at("dataset").list()) {
     for (DatasetSpec& dataset : parse_datasets(node, shared.folder)) {
       for (const DatasetSpec& other : suite.datasets) {

@@ -83,6 +83,8 @@ struct Suite {
   std::vector<PublishedRival> published_rivals = {};
   /// What it changes of the TableSpec.
   Json tables = Json::object();
+  /// Where its file is.
+  std::filesystem::path folder = {};
 };
 
 /// Checks everything, so that a mistake is named with its line before any work.

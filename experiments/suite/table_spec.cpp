@@ -11,7 +11,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::array<Column, 12> columns = {{{"train_seconds", "Train s", 1, -1},
+constexpr std::array<Column, 13> columns = {{{"train_seconds", "Train s", 1, -1},
                                              {"predict_seconds", "Predict s", 1, -1},
                                              {"total_seconds", "Total s", 1, -1},
                                              {"peak_bytes", "Peak MiB", 0x1p-20, 0},
@@ -22,7 +22,8 @@ constexpr std::array<Column, 12> columns = {{{"train_seconds", "Train s", 1, -1}
                                              {"top_5_accuracy", "Top-5 %", 100, 1},
                                              {"rare_accuracy", "Rare %", 100, 1},
                                              {"middling_accuracy", "Middling %", 100, 1},
-                                             {"common_accuracy", "Common %", 100, 1}}};
+                                             {"common_accuracy", "Common %", 100, 1},
+                                             {encode_figure, "Encoding s", 1, -1}}};
 
 Names checked(const Names& given, std::string_view kind, const Names& known) {
   for (const std::string& name : given) {

@@ -17,6 +17,9 @@ struct Column {
   int decimals;
 };
 
+/// Only a trial with an encoder has it.
+inline constexpr const char* encode_figure = "encode_seconds";
+
 std::span<const Column> figure_columns();
 const Column& column_of(const std::string& figure);
 

@@ -4,8 +4,12 @@
 
 #include <cstring>
 
+#include "baselines/methods.h"
 #include "core/base/strings.h"
+#include "core/model/classifier.h"
 #include "core/storage/atomic_file.h"
+#include "experiments/data/catalogue.h"
+#include "experiments/file_names.h"
 #include "experiments/process/machine_load.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/provenance.h"
@@ -44,6 +48,8 @@ Json figures_of(const ProcessResult& result, const fs::path& timings) {
   for (const char* name : phases) {
     if (reported.contains(name) && reported[name].is_number() && reported[name] >= 0) figures[name] = reported[name];
   }
+  if (reported.contains("encode_seconds") && reported["encode_seconds"].is_number())
+    figures["encode_seconds"] = reported["encode_seconds"];
   if (reported.contains("bytes_needed") && reported["bytes_needed"].is_number_unsigned())
     figures["bytes_needed"] = reported["bytes_needed"];
   return figures;
@@ -62,6 +68,11 @@ std::pair<double, double> seconds_of(const Json& figures) {
 Fit::Fit(const Trial& trial, Workbench& workbench, const Executor& executor) : executor_(executor) {
   const auto& program = trial.method->program;
   try {
+    if (names_encoder(trial.terms())) {
+      if (program || !find_method(all_methods(), trial.method->name).reads_vectors)
+        throw UnsuitableData("it takes no encoder");
+      vector_cache_ = absolute(data_folder()) / "vectors" / file_name_for(workbench.dataset().name);
+    }
     data_ = &workbench.prepare(trial.split, program ? program->input : native_form, trial.terms());
     const auto is_trained = [&](uint32_t truth) { return truth < data_->labels.size(); };
     if (trial.split.kind == Split::Kind::fold && std::none_of(data_->truths.begin(), data_->truths.end(), is_trained))
@@ -101,6 +112,7 @@ std::vector<std::string> Fit::command(const Trial& trial, bool training) const {
                                     data_->content == Content::text ? "text" : "libsvm",
                                     training && trial.taxonomy ? data_->coded : rows};
   for (const char* name : {"model", "timings", "predictions", "seed", "threads"}) words.push_back(values[name]);
+  words.push_back(vector_cache_);
   for (const auto& [name, value] : training ? trial.fit_options() : trial.options.settings())
     words.push_back(fmt::format("{}={}", name, value));
   words.emplace_back("--");
@@ -185,6 +197,9 @@ Record Fit::test(const Trial& trial) {
        {"model_bytes", model_bytes_},
        {"shared_machine", training_.figures["shared_machine"] == true || predicting.figures["shared_machine"] == true},
        {"warnings", training_.warnings}});
+  if (training_.figures.contains("encode_seconds"))
+    record["encode_seconds"] =
+        training_.figures.value("encode_seconds", 0.0) + predicting.figures.value("encode_seconds", 0.0);
   record.update(measures);
   return record;
 }

@@ -39,6 +39,8 @@ class Fit {
   const PreparedData* data_ = nullptr;
   std::optional<TemporaryFolder> folder_;
   std::filesystem::path files_;
+  /// Empty without an encoder.
+  std::filesystem::path vector_cache_;
   Step training_;
   uint64_t model_bytes_ = 0;
 };

@@ -50,6 +50,7 @@ class Workbench {
   /// `terms` says how text becomes counts, for the forms that need it.
   const PreparedData& prepare(const Split& split, const std::string& form, const Options& terms);
 
+  const DatasetSpec& dataset() const { return dataset_; }
   const std::filesystem::path& folder() const { return folder_; }
 
  private:

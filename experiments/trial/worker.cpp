@@ -5,10 +5,12 @@
 #include "baselines/methods.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
+#include "core/encoder/opening.h"
 #include "core/model/taxonomy_training.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/json.h"
 #include "experiments/trial/input_forms.h"
+#include "experiments/trial/vector_cache.h"
 
 namespace dyad {
 namespace {
@@ -20,6 +22,7 @@ struct Job {
   std::string model;
   std::string predictions;
   uint64_t seed;
+  std::string vector_cache;
   Settings options;
   Settings terms;
   /// Its file and then its options, or nothing.
@@ -27,10 +30,27 @@ struct Job {
 
   ReadRequest request(Purpose purpose) const {
     ReadRequest request = native_request(data, content, purpose);
-    request.keeps_text = method.reads_text || (purpose == Purpose::train && !taxonomy.empty());
+    request.keeps_text =
+        method.reads_text || (purpose == Purpose::train && !taxonomy.empty()) || !terms.at("encoder").empty();
     return request;
   }
 };
+
+/// Null unless the schema names an encoder, which it then gets by way of the cache. The harness has found it.
+std::shared_ptr<const VectorCache> cache_vectors(const Job& job, Schema& schema) {
+  if (!names_encoder(schema.terms)) return nullptr;
+  const auto cache = std::make_shared<VectorCache>(job.vector_cache, schema.terms, stored_encoder(schema.terms));
+  schema.embedder = cache;
+  return cache;
+}
+
+/// The work counts as if no vector had been cached.
+void note_work(double seconds, const VectorCache* cache, Json& timings) {
+  timings["work_seconds"] = seconds;
+  if (cache == nullptr) return;
+  timings["work_seconds"] = seconds - cache->seconds_spent() + cache->seconds_of_encoding();
+  timings["encode_seconds"] = cache->seconds_of_encoding();
+}
 
 void train(const Job& job, Json& timings) {
   const Observer observer{.warn = [](const std::string& warning) { std::printf("warning: %s\n", warning.c_str()); }};
@@ -43,9 +63,10 @@ void train(const Job& job, Json& timings) {
     rows.schema.classes = read_taxonomy(job.taxonomy[0], Options(taxonomy_option_specs(), settings));
   }
   timings["read_seconds"] = clock.lap();
+  const auto cache = cache_vectors(job, rows.schema);
   const Classifier classifier =
       train_with_taxonomy(job.method, std::move(rows), Options(job.method.options, job.options), job.seed, observer);
-  timings["work_seconds"] = clock.lap();
+  note_work(clock.lap(), cache.get(), timings);
   AtomicFile file(job.model);
   classifier.save(file);
   timings["write_seconds"] = clock.lap();
@@ -55,12 +76,13 @@ void predict(const Job& job, Json& timings) {
   Stopwatch clock;
   Classifier classifier = Classifier::load(job.model, {&job.method, 1});
   classifier.options = classifier.options.with(job.options);
+  const auto cache = cache_vectors(job, classifier.schema);
   timings["load_seconds"] = clock.lap();
   RecordSource source(job.request(Purpose::predict));
   const Batch rows = read_batch(source, classifier.schema.terms, classifier.schema.vocabulary);
   timings["read_seconds"] = clock.lap();
   const Predictions predictions = classifier.predict_batch(rows, 5);
-  timings["work_seconds"] = clock.lap();
+  note_work(clock.lap(), cache.get(), timings);
   std::string output;
   for (size_t row = 0; row < predictions.size(); ++row) {
     for (const Scored& answer : predictions[row]) output.append(classifier.label_of(answer.label)).push_back('\t');
@@ -73,7 +95,7 @@ void predict(const Job& job, Json& timings) {
 }  // namespace
 
 void work(const std::vector<std::string>& words) {
-  constexpr ptrdiff_t fixed = 9;
+  constexpr ptrdiff_t fixed = 10;
   const auto dashes = std::find(words.begin(), words.end(), "--");
   if (dashes == words.end() || dashes - words.begin() < fixed) fail("{} is for the harness alone", worker_command);
   const auto terms_end = std::find(dashes + 1, words.end(), "--");
@@ -83,6 +105,7 @@ void work(const std::vector<std::string>& words) {
                 words[4],
                 words[6],
                 std::stoull(words[7]),
+                words[9],
                 parse_settings({words.begin() + fixed, dashes}),
                 parse_settings({dashes + 1, terms_end}),
                 {terms_end == words.end() ? terms_end : terms_end + 1, words.end()}};

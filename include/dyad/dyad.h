@@ -16,7 +16,8 @@ namespace dyad {
 struct TrainOptions {
   /// One of `dyad methods`.
   std::string method = "dyad";
-  /// The method's options and the term options, such as {{"stem", "english"}, {"candidates", "32"}}.
+  /// The method's options and the term options, such as {{"stem", "english"}, {"candidates", "32"}}. With {"encoder",
+  /// NAME}, a pretrained encoder is used, and downloaded if need be.
   std::map<std::string, std::string> settings = {};
   uint64_t seed = 1;
   /// The most threads that training uses, or 0 for every core. The model does not depend on it.
@@ -40,6 +41,8 @@ class TextClassifier {
   static TextClassifier train(const Strings& texts, const Strings& labels, const TrainOptions& options = {});
   /// The program and the Python module read and write the same files.
   static TextClassifier load(const std::filesystem::path& path);
+  /// The same, with the model's encoder taken from this folder, or by this name, which may download it.
+  static TextClassifier load_with_encoder(const std::filesystem::path& path, const std::string& encoder);
   void save(const std::filesystem::path& path) const;
 
   /// One answer for each text, in order.

@@ -1,13 +1,24 @@
 """Turns what users hold into what the library reads."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_array, validate_data
 
-Rows = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+Terms = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+
+
+class Rows(NamedTuple):
+    """`vectors` has no columns if none were given."""
+
+    terms: Terms
+    vectors: NDArray[np.float32]
+
+    @property
+    def size(self) -> int:
+        return len(self.terms) if isinstance(self.terms, list) else len(self.terms[0]) - 1
 
 
 def is_missing(value: object) -> bool:
@@ -15,7 +26,7 @@ def is_missing(value: object) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
 
 
-def _as_texts(X: Any) -> list[str] | None:
+def as_texts(X: Any) -> list[str] | None:
     if isinstance(X, str | bytes):
         raise ValueError("expected a list of texts, not one text")
     if sparse.issparse(X) or getattr(getattr(X, "dtype", None), "kind", "O") not in "OSUT":
@@ -34,7 +45,7 @@ def _as_texts(X: Any) -> list[str] | None:
 
 def _joined_columns(frame: Any) -> list[str] | None:
     """A frame of text columns is read as `--text-column a,b` reads a table."""
-    columns = [_as_texts(frame.iloc[:, place]) for place in range(frame.shape[1])]
+    columns = [as_texts(frame.iloc[:, place]) for place in range(frame.shape[1])]
     if not any(column and any(column) for column in columns) and any(column is None for column in columns):
         return None
     texts = []
@@ -56,11 +67,11 @@ def _text_of(item: object, row: int) -> str:
         raise ValueError(f"row {row} is not valid Unicode: {error}") from None
 
 
-def as_rows(estimator: Any, X: Any, reset: bool) -> Rows:
+def _as_terms(estimator: Any, X: Any, reset: bool) -> Terms:
     """Texts stay texts, with a missing one empty. Anything else is checked as scikit-learn does, and becomes CSR."""
     if hasattr(X, "__next__"):
         X = list(X)
-    texts = _as_texts(X)
+    texts = as_texts(X)
     if texts is not None:
         return texts
     matrix = sparse.csr_matrix(validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=np.float32))
@@ -70,3 +81,14 @@ def as_rows(estimator: Any, X: Any, reset: bool) -> Rows:
         matrix = matrix.copy()
         matrix.sum_duplicates()
     return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), np.ascontiguousarray(matrix.data)
+
+
+def as_rows(estimator: Any, X: Any, vectors: Any, reset: bool) -> Rows:
+    """With vectors, X may be None."""
+    if vectors is None:
+        return Rows(_as_terms(estimator, X, reset), np.empty((0, 0), dtype=np.float32))
+    matrix = check_array(vectors, dtype=np.float32, order="C", ensure_min_samples=0, input_name="vectors")
+    rows = Rows([""] * len(matrix) if X is None else _as_terms(estimator, X, reset), matrix)
+    if rows.size != len(matrix):
+        raise ValueError(f"{rows.size} rows need as many vectors, not {len(matrix)}")
+    return rows

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from dyad._rows import Rows
+from dyad._rows import Rows, Terms
 
 
 class Weighted(NamedTuple):
@@ -16,7 +16,7 @@ class Weighted(NamedTuple):
     weights: list[float]
 
 
-def _select(rows: Rows, chosen: list[int]) -> Rows:
+def _select_terms(rows: Terms, chosen: list[int]) -> Terms:
     if isinstance(rows, list):
         return [rows[row] for row in chosen]
     offsets, columns, values = rows
@@ -25,12 +25,16 @@ def _select(rows: Rows, chosen: list[int]) -> Rows:
     return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
 
 
+def _select(rows: Rows, chosen: list[int]) -> Rows:
+    return Rows(_select_terms(rows.terms, chosen), rows.vectors[chosen] if rows.vectors.size else rows.vectors)
+
+
 def weighted(rows: Rows, names: list[str], sample_weight: Any, method: str) -> Weighted:
     """Rows of weight 0 are dropped. Only `dyad` keeps a count for each text; another method gets the rows repeated."""
     if sample_weight is None:
         return Weighted(rows, names, [])
     weights = np.asarray(sample_weight, dtype=np.float64)
-    size = len(rows) if isinstance(rows, list) else len(rows[0]) - 1
+    size = rows.size
     if weights.shape != (size,) or len(names) != size:
         raise ValueError(f"{size} rows need as many labels and weights, not {len(names)} and shape {weights.shape}")
     if not np.all((weights >= 0) & (weights <= np.finfo(np.float32).max)):

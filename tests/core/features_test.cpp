@@ -15,19 +15,6 @@
 namespace dyad::testing {
 namespace {
 
-FeatureTable by_definition(const DyadParts& parts, const Shortlist& list) {
-  FeatureTable table;
-  for (const auto& [kind, learned] : parts.evidence) {
-    for (const FeatureGroup& group : kind->groups) {
-      for (const Feature& feature : group.features) {
-        for (size_t place = 0; place < list.candidates.size(); ++place)
-          table[list.candidates[place].label][feature.name] = feature.plain({list, place, learned.get()});
-      }
-    }
-  }
-  return table;
-}
-
 void expect_definitions(const DyadParts& parts, const Shortlist& list) {
   const FeatureTable expected = by_definition(parts, list);
   on_every_instruction_set([&] { EXPECT_EQ(difference(features_by_class(parts, list), expected, 2e-4), ""); });
@@ -71,7 +58,7 @@ TEST(Features, NamesAreDistinctWords) {
     EXPECT_TRUE(!name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos)
         << name;
   };
-  for (const EvidenceKind& kind : all_evidence()) {
+  for (const EvidenceKind& kind : evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true)) {
     expect_new("kind ", kind.name);
     EXPECT_EQ(kind.learn == nullptr, kind.load == nullptr) << kind.name;
     for (const FeatureGroup& group : kind.groups) {

@@ -69,7 +69,9 @@ def test_the_tokens_are_the_same(pair):
     name, model = pair
     texts = PLAIN + AWKWARD + every_letter()
     ours = [[int(token) for token in line.split()] for line in embed(name, texts, "--tokens").splitlines()]
-    theirs = model.tokenizer([PREFIXES[name] + text for text in texts], truncation=True, max_length=model.max_seq_length)
+    theirs = model.tokenizer(
+        [PREFIXES[name] + text for text in texts], truncation=True, max_length=model.max_seq_length
+    )
     differing = [text for text, one, other in zip(texts, ours, theirs["input_ids"], strict=True) if one != other]
     assert ascii(differing) == "[]"
 

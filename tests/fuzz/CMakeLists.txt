@@ -1,6 +1,6 @@
 # An ordinary build only compiles these, so that they keep up with the code.
 add_custom_target(fuzzers)
-foreach(name rows model harness workbook)
+foreach(name rows model harness workbook encoder)
   if(DYAD_FUZZ)
     add_executable(fuzz_${name} fuzz_${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -11,3 +11,4 @@ foreach(name rows model harness workbook)
   target_link_libraries(fuzz_${name} PRIVATE dyad::experiments)
   add_dependencies(fuzzers fuzz_${name})
 endforeach()
+target_sources(fuzz_encoder PRIVATE ../support/tiny_encoder.cpp)

@@ -21,21 +21,25 @@ void use(const std::string& path) {
   for (uint32_t term = 0; term < std::min(classifier.schema.vocabulary.size(), 200U); ++term) builder.add(term, 2);
   builder.end_row();
   const SparseRows rows = std::move(builder).build(classifier.schema.vocabulary.size());
-  const Predictions predictions = classifier.predict(rows, 100);
+  // A model with an encoder is not given one, and so fails where it would look for it.
+  const DenseRows vectors{std::vector(classifier.schema.vector_size, 0.5F), classifier.schema.vector_size};
+  const Batch batch{.terms = rows, .vectors = vectors};
+  const Predictions predictions = classifier.predict_batch(batch, 100);
   for (const Scored& answer : predictions[0]) classifier.label_of(answer.label);
-  classifier.model->joint_features(rows, 0, classifier.options);
+  classifier.model->features_of_batch(batch, 0, classifier.options);
   const std::vector<std::string_view> texts = {"t1w1 t2w2 new"};
-  classifier.predict(rows_of(texts, classifier.schema), 1);
-  classifier.model->nearest_rows({rows[0]}, 3);
+  classifier.predict_batch(classifier.batch_of(texts, {}, vectors), 1);
+  classifier.model->nearest_rows(batch[0], 3);
+  classifier.model->nearest_in_meaning(batch[0], 3);
   summary_of_confidence(classifier);
   reasons_for(classifier, rows[0], 0, 3);
   if (classifier.confidence()) back_off_thresholds_for(classifier, 0.8);
   const bool has_taxonomy = classifier.schema.classes.size() > 0;
   fuzzing::allowing_errors([&] {
-    Answerer(classifier, {.min_probability = 0.9, .back_off = has_taxonomy}).answer(classifier.batch_of(texts));
+    Answerer(classifier, {.min_probability = 0.9, .back_off = has_taxonomy}).answer(classifier.batch_of(texts, {}, vectors));
   });
   const std::vector<std::string_view> labels = {has_taxonomy ? classifier.schema.labels[0] : "new"};
-  update_from_memory(classifier, texts, labels, {});
+  update_from_memory(classifier, texts, labels, {}, {}, {}, {}, vectors);
 }
 
 }  // namespace

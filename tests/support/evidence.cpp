@@ -21,13 +21,16 @@ Batch with_texts(const Dataset& data) {
   return batch;
 }
 
-DyadParts parts_of(const Dataset& data, const Weighting& weighting) {
+DyadParts parts_of(const Dataset& data, const Weighting& weighting) { return parts_of(data, weighting, with_texts(data)); }
+
+DyadParts parts_of(const Dataset& data, const Weighting& weighting, const Batch& batch) {
+  const EvidenceKinds kinds = evidence_for(/*has_taxonomy=*/false, batch.vectors.columns > 0);
   DyadParts parts{shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)};
-  parts.scorer = Scorer::over(all_evidence(), {});
+  parts.scorer = Scorer::over(kinds, {});
   const Options options(dyad_method().options);
   parts.evidence =
-      learn_evidence(all_evidence(), parts.scorer.features,
-                     {{data, options, 1, Observer(), with_texts(data)}, parts.index, ClassMembers(data), 1});
+      learn_evidence(kinds, parts.scorer.features,
+                     {{data, options, 1, Observer(), batch}, parts.index, ClassMembers(data), 1});
   return parts;
 }
 
@@ -44,6 +47,19 @@ FeatureTable features_by_class(const DyadParts& parts, const Shortlist& list) {
     auto& features = table[list.candidates[place].label];
     for (size_t input = 0; input < names.size(); ++input)
       features[names[input]] = inputs[place * FeatureMaker::inputs_for(names.size()) + input];
+  }
+  return table;
+}
+
+FeatureTable by_definition(const DyadParts& parts, const Shortlist& list) {
+  FeatureTable table;
+  for (const auto& [kind, learned] : parts.evidence) {
+    for (const FeatureGroup& group : kind->groups) {
+      for (const Feature& feature : group.features) {
+        for (size_t place = 0; place < list.candidates.size(); ++place)
+          table[list.candidates[place].label][feature.name] = feature.plain({list, place, learned.get()});
+      }
+    }
   }
   return table;
 }

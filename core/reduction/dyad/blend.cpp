@@ -13,21 +13,23 @@
 namespace dyad {
 namespace {
 
-using Vector = Eigen::Matrix<double, 5, 1>;
-using Matrix = Eigen::Matrix<double, 5, 5>;
-using Lists = std::span<const HeldOutList>;
+enum Axis { network, cosine, svm, log_size, outside, meaning, label, axis_count };
 
-enum Axis { network, cosine, svm, log_size, outside };
+using Vector = Eigen::Matrix<double, axis_count, 1>;
+using Matrix = Eigen::Matrix<double, axis_count, axis_count>;
+using Lists = std::span<const HeldOutList>;
 
 size_t place_of_truth(const HeldOutList& list) {
   return std::find(list.labels.begin(), list.labels.end(), list.truth) - list.labels.begin();
 }
 
-Vector vector_of(const Blend& blend) { return {blend.network, blend.cosine, blend.svm, blend.log_size, blend.outside}; }
+Vector vector_of(const Blend& blend) {
+  return {blend.network, blend.cosine, blend.svm, blend.log_size, blend.outside, blend.meaning, blend.label};
+}
 
 Blend blend_of(const Vector& vector) {
-  const Eigen::Matrix<float, 5, 1> weights = vector.cast<float>();
-  return {weights[0], weights[1], weights[2], weights[3], weights[4]};
+  const Eigen::Matrix<float, axis_count, 1> weights = vector.cast<float>();
+  return {weights[0], weights[1], weights[2], weights[3], weights[4], weights[5], weights[6]};
 }
 
 void score_all(const HeldOutList& list, const Blend& blend, std::vector<float>& scores) {
@@ -41,10 +43,10 @@ struct Expansion {
   Matrix hessian = Matrix::Zero();
 };
 
-/// The softmax loss to second order, with a prior that holds a few rows' blend near the nearest centroid.
-Expansion expand(Lists lists, const Vector& at) {
+/// The softmax loss to second order, with a prior that holds a few rows' blend near `prior`.
+Expansion expand(Lists lists, const Vector& at, const Vector& prior) {
   const Vector precision(tuning.blend.prior_precision.data());
-  const Vector offset = at - vector_of(Blend());
+  const Vector offset = at - prior;
   Expansion sum{offset.dot(precision.cwiseProduct(offset)) / 2, precision.cwiseProduct(offset), precision.asDiagonal()};
   const Blend blend = blend_of(at);
   std::vector<float> chances;
@@ -57,7 +59,7 @@ Expansion expand(Lists lists, const Vector& at) {
     for (size_t place = 0; place < chances.size(); ++place) {
       const bool is_outside = place == list.opinions.size();
       const Opinions of = is_outside ? Opinions() : list.opinions[place];
-      const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0};
+      const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0, of.meaning, of.label};
       mean += chances[place] * inputs;
       sum.hessian.noalias() += weight * chances[place] * inputs * inputs.transpose();
       if (place == truth) sum.gradient -= weight * inputs;
@@ -70,14 +72,14 @@ Expansion expand(Lists lists, const Vector& at) {
 }
 
 /// Newton's method from `at`, moving only along the columns of `directions`.
-Vector most_likely(Lists lists, Vector at, const Eigen::MatrixXd& directions) {
-  Expansion here = expand(lists, at);
+Vector most_likely(Lists lists, Vector at, const Eigen::MatrixXd& directions, const Vector& prior) {
+  Expansion here = expand(lists, at, prior);
   double length = 1;
   for (int trial = 0; trial < tuning.blend.most_trials; ++trial) {
     const Eigen::MatrixXd hessian = directions.transpose() * here.hessian * directions;
     const Vector step = directions * hessian.ldlt().solve(directions.transpose() * here.gradient);
     if (!(step.dot(here.gradient) > tuning.blend.least_gain)) break;
-    const Expansion there = expand(lists, at - length * step);
+    const Expansion there = expand(lists, at - length * step, prior);
     if (there.loss < here.loss) {
       at -= length * step;
       here = there;
@@ -125,28 +127,48 @@ Blend best_for_goal(Lists lists, const Blend& likeliest, Goal goal) {
 
 }  // namespace
 
-Blend choose_blend(Lists all, Goal goal, double caution) {
+Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
   std::vector<HeldOutList> lists;
   std::ranges::copy_if(all, std::back_inserter(lists), [](const HeldOutList& list) { return !list.is_alone; });
   const auto holds_truth = [](const HeldOutList& list) { return place_of_truth(list) < list.labels.size(); };
-  if (std::none_of(lists.begin(), lists.end(), holds_truth)) return {};
+  if (std::none_of(lists.begin(), lists.end(), holds_truth)) return prior;
   const Matrix axes = Matrix::Identity();
-  const Vector centroid = most_likely(lists, vector_of(Blend()), axes(Eigen::all, {cosine, outside}));
-  Vector likeliest = most_likely(lists, centroid, axes(Eigen::all, {network, cosine, log_size, outside}));
-  const Vector with_svms = most_likely(lists, likeliest, axes);
+  const Vector start = vector_of(prior);
+  const Vector untaught = most_likely(lists, start, axes(Eigen::all, {cosine, outside, meaning, label}), start);
+  Vector likeliest =
+      most_likely(lists, untaught, axes(Eigen::all, {network, cosine, log_size, outside, meaning, label}), start);
+  const Vector with_svms = most_likely(lists, likeliest, axes, start);
   if (with_svms[svm] > 0 &&
-      expand(lists, likeliest).loss - expand(lists, with_svms).loss > tuning.blend.significant_gain)
+      expand(lists, likeliest, start).loss - expand(lists, with_svms, start).loss > tuning.blend.significant_gain)
     likeliest = with_svms;
 
-  Vector chosen = (1 - caution) * vector_of(best_for_goal(lists, blend_of(likeliest), goal)) + caution * centroid;
-  if (measure(lists, blend_of(chosen), goal) < measure(lists, blend_of(centroid), goal) ||
-      !(centroid[cosine] > 0 || chosen[network] > 0)) {
-    return centroid[cosine] > 0 ? blend_of(centroid) : Blend();
+  Vector chosen = (1 - caution) * vector_of(best_for_goal(lists, blend_of(likeliest), goal)) + caution * untaught;
+  const bool is_untaught_sane = untaught[cosine] > 0 || untaught[meaning] > 0;
+  if (measure(lists, blend_of(chosen), goal) < measure(lists, blend_of(untaught), goal) ||
+      !(is_untaught_sane || chosen[network] > 0)) {
+    return is_untaught_sane ? blend_of(untaught) : prior;
   }
-  Eigen::Matrix<double, 5, 2> scale_and_shift;
+  Eigen::Matrix<double, axis_count, 2> scale_and_shift;
   scale_and_shift << chosen - chosen[outside] * axes.col(outside), axes.col(outside);
-  const Vector calibrated = most_likely(all, chosen, scale_and_shift);
+  const Vector calibrated = most_likely(all, chosen, scale_and_shift, start);
   return blend_of(calibrated.dot(scale_and_shift.col(0)) > 0 ? calibrated : chosen);
+}
+
+Blend Blend::with_vectors(bool has_taxonomy) {
+  if (has_taxonomy) return {.cosine = 6, .outside = 5, .meaning = 6};
+  return {.cosine = 3, .outside = 2, .meaning = 9, .label = 2.5F};
+}
+
+void Blend::save(ModelWriter& writer) const {
+  writer.put_array("blend", std::array{network, cosine, svm, log_size, outside});
+  if (weighs_vectors()) writer.put_array("blend.vectors", std::array{meaning, label});
+}
+
+Blend Blend::load(const ModelReader& reader) {
+  const auto first = reader.value<std::array<float, 5>>("blend");
+  const auto last =
+      reader.has("blend.vectors") ? reader.value<std::array<float, 2>>("blend.vectors") : std::array<float, 2>();
+  return {first[0], first[1], first[2], first[3], first[4], last[0], last[1]};
 }
 
 std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend) {

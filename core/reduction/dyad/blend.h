@@ -6,6 +6,7 @@
 
 #include "core/index/top_selector.h"
 #include "core/model/confidence.h"
+#include "core/storage/model_file.h"
 
 namespace dyad {
 
@@ -16,6 +17,9 @@ struct Opinions {
   float cosine = 0;
   float svm = 0;
   float log_size = 0;
+  /// The two judges that need no lessons where there are vectors: their fit, and the cosine with the class's label.
+  float meaning = 0;
+  float label = 0;
 };
 
 /// Weighs the opinions into the scores of a softmax. Without held-out rows to fit it on, it is the nearest centroid.
@@ -26,9 +30,19 @@ struct Blend {
   float log_size = 0;
   /// The score of "the class is not among the candidates".
   float outside = 2;
+  float meaning = 0;
+  float label = 0;
+
+  /// What serves with no held-out rows where there are vectors.
+  static Blend with_vectors(bool has_taxonomy);
+  bool weighs_vectors() const { return meaning != 0 || label != 0; }
+
+  void save(ModelWriter& writer) const;
+  static Blend load(const ModelReader& reader);
 
   float score(const Opinions& of) const {
-    return network * of.network + cosine * of.cosine + svm * of.svm + log_size * of.log_size;
+    return network * of.network + cosine * of.cosine + svm * of.svm + log_size * of.log_size + meaning * of.meaning +
+           label * of.label;
   }
 };
 
@@ -45,8 +59,9 @@ enum class Goal { accuracy, macro_f1 };
 
 /// Starts from the likeliest blend; moves the SVMs' weight and the class-size correction where that serves the goal;
 /// and then scales the scores so that they are probabilities again.
-/// It falls back on the nearest centroid where that does better, and leans towards it by the share `caution`.
-Blend choose_blend(std::span<const HeldOutList> lists, Goal goal, double caution);
+/// It falls back on the judges that need no lessons where they do better, and leans towards them by the share
+/// `caution`. With few rows it stays near `prior`.
+Blend choose_blend(std::span<const HeldOutList> lists, Goal goal, double caution, const Blend& prior = {});
 
 /// The candidates with their probabilities, best first.
 std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend);

@@ -9,19 +9,21 @@
 namespace dyad {
 namespace {
 
+EvidenceKinds every_kind() { return evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true); }
+
 std::vector<std::string> group_names() {
   std::vector<std::string> names;
-  for (const EvidenceKind& kind : evidence_with_taxonomy()) {
+  for (const EvidenceKind& kind : every_kind()) {
     for (const FeatureGroup& group : kind.groups) names.push_back(group.name);
   }
   return names;
 }
 
 std::unique_ptr<Model> train(const TrainingJob& job) {
-  return std::make_unique<DyadModel>(train_dyad(job, has_taxonomy(job) ? evidence_with_taxonomy() : all_evidence()));
+  return std::make_unique<DyadModel>(train_dyad(job, evidence_for(has_taxonomy(job), job.batch.vectors.columns > 0)));
 }
 
-std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, evidence_with_taxonomy()); }
+std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, every_kind()); }
 
 }  // namespace
 
@@ -50,7 +52,8 @@ Method dyad_method() {
       {{"word_pairs", "128"}, {"gram_words", "8"}, {"gram_length", "4"}, {"accents", "drop"}},
       /*reads_text=*/true,
       /*weighs_rows=*/false,
-      /*merges_repeats=*/true};
+      /*merges_repeats=*/true,
+      /*reads_vectors=*/true};
 }
 
 }  // namespace dyad

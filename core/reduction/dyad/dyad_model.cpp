@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/reduction/dyad/evidence/rows/rows.h"
+#include "core/reduction/dyad/evidence/vectors/vectors.h"
 #include "core/reduction/dyad/tuning.h"
 #include "core/reduction/dyad/updating.h"
 
@@ -50,6 +51,10 @@ std::vector<NearRow> DyadModel::nearest_rows(const Document& document, size_t mo
   return rows;
 }
 
+std::vector<NearRow> DyadModel::nearest_in_meaning(const Document& document, size_t most) const {
+  return rows_near_in_meaning(parts_.evidence, document, most);
+}
+
 std::string DyadModel::why_outgrown() const {
   const ModelSize now = size_of(parts_.index);
   const ModelSize then = parts_.trained_size;
@@ -83,6 +88,10 @@ Facts DyadModel::facts() const {
                  {"size_correction", parts_.blend.log_size},
                  {"held_out_rows", static_cast<int64_t>(parts_.held_out.size())},
                  {"held_out_lone_rows", static_cast<int64_t>(parts_.lone_held_out)}};
+  if (parts_.blend.weighs_vectors()) {
+    facts.emplace_back("meaning_weight", parts_.blend.meaning);
+    facts.emplace_back("label_weight", parts_.blend.label);
+  }
   if (!parts_.held_out.empty())
     facts.emplace_back("held_out_accuracy", accuracy_of(parts_.held_out.span(), parts_.lone_held_out));
   return facts;
@@ -93,7 +102,7 @@ void DyadModel::save(ModelWriter& writer) const {
   save_evidence(parts_.evidence, writer);
   parts_.scorer.save(writer);
   writer.put_array("svm_weights", parts_.svm_weights);
-  writer.put_value("blend", parts_.blend);
+  parts_.blend.save(writer);
   writer.put_array("held_out", parts_.held_out);
   writer.put_value("lone_held_out", parts_.lone_held_out);
   writer.put_value("trained_size", parts_.trained_size);
@@ -105,7 +114,7 @@ std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds 
   DyadParts parts{ClassIndex::load(reader, stored.term_count, stored.class_count), load_evidence(kinds, stored)};
   parts.scorer = Scorer::load(reader, parts.evidence);
   parts.svm_weights = reader.array<float>("svm_weights");
-  parts.blend = reader.value<Blend>("blend");
+  parts.blend = Blend::load(reader);
   parts.held_out = reader.array<Confidence>("held_out");
   const bool is_format_1 = reader.version() == 1;
   parts.lone_held_out = is_format_1 ? 0 : reader.value<uint64_t>("lone_held_out");

@@ -26,6 +26,7 @@ class DyadModel final : public Model, private Updater {
   std::span<const JudgedStep> held_out_steps() const override { return parts_.held_out_steps.span(); }
   size_t lone_held_out() const override { return parts_.lone_held_out; }
   std::vector<NearRow> nearest_rows(const Document& document, size_t most) const override;
+  std::vector<NearRow> nearest_in_meaning(const Document& document, size_t most) const override;
   std::string why_outgrown() const override;
   const InvertedIndex* term_weights() const override { return &parts_.index.centroids; }
   const Updater* updater() const override { return this; }

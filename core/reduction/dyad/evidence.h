@@ -39,7 +39,7 @@ struct EvidenceKind {
   /// Both or neither.
   std::shared_ptr<const Learned> (*learn)(const LearningJob& job) = nullptr;
   std::shared_ptr<const Learned> (*load)(const StoredModel& stored) = nullptr;
-  /// Batches keep the rows' text for it, and its source also gets rows without a known term. Rows of numbers have no
+  /// It reads the rows' text or vectors, so its source also gets rows without a known term. Rows of numbers have no
   /// text.
   bool reads_text = false;
   /// Its source is asked for no more classes than this, nor than the option `candidates`.
@@ -53,6 +53,15 @@ struct Evidence {
   const EvidenceKind* kind;
   std::shared_ptr<const Learned> learned = {};
 };
+
+/// Null if no kind has learned such a thing.
+template <class Kind>
+const Kind* learned_among(std::span<const Evidence> evidence) {
+  for (const Evidence& each : evidence) {
+    if (const auto* learned = dynamic_cast<const Kind*>(each.learned.get())) return learned;
+  }
+  return nullptr;
+}
 
 /// Those kinds that propose classes, or give one of these features.
 std::vector<Evidence> learn_evidence(EvidenceKinds kinds, const std::vector<std::string>& features,

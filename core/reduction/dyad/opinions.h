@@ -17,8 +17,8 @@ class OpinionMaker {
  private:
   const Network& network_;
   FeatureMaker features_;
-  /// The place among the features of the one that stands in for the cosine, if there is one.
-  std::optional<size_t> stand_in_;
+  /// The opinions that are features, and their places among those. A taxonomy's fit stands in for the cosine.
+  std::vector<std::pair<float Opinions::*, size_t>> read_off_;
   std::vector<float> hidden_;
   std::vector<float> scores_;
   std::vector<Opinions> opinions_;

@@ -8,6 +8,7 @@
 #include "core/model/weighting_options.h"
 #include "core/reduction/dyad/class_svm.h"
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
+#include "core/reduction/dyad/evidence/vectors/meaning.h"
 #include "core/reduction/dyad/lessons.h"
 #include "core/reduction/dyad/listed_rows.h"
 #include "core/reduction/dyad/network_kernels.h"
@@ -61,8 +62,10 @@ class Trainer {
       parts_.svm_weights = svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer);
     }
     const std::vector<HeldOutList> lists = held_out_lists();
+    const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
+    const Blend prior = has_meaning ? Blend::with_vectors(has_taxonomy(job_)) : Blend();
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
-    parts_.blend = choose_blend(lists, goal, lessons_.caution());
+    parts_.blend = choose_blend(lists, goal, lessons_.caution(), prior);
     parts_.held_out = answer_held_out(lists, parts_.blend);
     if (has_taxonomy(job_)) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);

@@ -69,6 +69,26 @@ struct Tuning {
     float coded_row_handicap = 0.5F;
   } taxonomy;
 
+  /// Prediction reads them.
+  struct Vectors {
+    /// The classes of so many nearest centroids, and of so many nearest rows, become candidates.
+    size_t centroid_proposals = 12;
+    size_t row_proposals = 8;
+    /// So many of the vectors whose signs agree best are compared in full: among all, and among one class's rows.
+    size_t compared = 192;
+    size_t compared_in_class = 24;
+    /// A class is judged by its nearest so many rows. Their soft maximum weighs a gap of 0.1 in cosine by e.
+    size_t rows_of_class = 12;
+    float softmax_sharpness = 10;
+    /// The regression has so many rows, the kernel exp(sharpness (cosine - 1)), and this on its diagonal. More rows
+    /// gain nothing.
+    size_t ridge_rows = 64;
+    float kernel_sharpness = 2;
+    float ridge = 0.1F;
+    /// Its weight beside the centroid's cosine where there are no lessons.
+    float ridge_in_fit = 0.7F;
+  } vectors;
+
   struct Topics {
     /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
     int steps = 6;
@@ -154,8 +174,8 @@ struct Tuning {
   struct Blend {
     /// How firmly a prior holds the weights of the network, the cosine, the SVMs, the class size and "none of these" at
     /// the nearest centroid's: one over its variance. The cosine's weight is about ten times the others', so it is
-    /// loose; the size's is firm, for a few rows cannot tell it.
-    std::array<double, 5> prior_precision = {2, 0.05, 2, 10, 0.2};
+    /// loose; the size's is firm, for a few rows cannot tell it. The last two are for the vectors and the labels.
+    std::array<double, 7> prior_precision = {2, 0.05, 2, 10, 0.2, 0.05, 0.5};
     /// A row that is its class's only one predicts new classes if the data is a random sample, and nothing if the
     /// taxonomy is closed. Which it is cannot be told, so it counts half.
     double lone_row_weight = 0.5;

@@ -20,15 +20,6 @@ void require_sane(const ClassStatistics& statistics) {
   if (!is_sane) fail("the model is damaged: its counts of documents are impossible");
 }
 
-/// For each class of the new model, its number in the old one or no_id.
-std::vector<uint32_t> old_classes(const UpdateJob& job) {
-  std::vector<uint32_t> old(job.added.class_count, no_id);
-  for (uint32_t label = 0; label < job.class_of_old.size(); ++label) {
-    if (job.class_of_old[label] != no_id) old[job.class_of_old[label]] = label;
-  }
-  return old;
-}
-
 /// The sums of old vectors cannot be weighted again, so old terms keep their weights.
 Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
   std::vector<float> idf;
@@ -40,7 +31,7 @@ Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
 }
 
 ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatistics& added, const UpdateJob& job) {
-  const std::vector<uint32_t> old_of = old_classes(job);
+  const std::vector<uint32_t> old_of = job.old_classes();
   std::vector<double> sizes(added.class_count());
   auto terms = build_rows<ClassTerm>(sizes.size(), job.added.term_count(), 64, [&](size_t label, auto& builder) {
     const bool is_old = old_of[label] != no_id;

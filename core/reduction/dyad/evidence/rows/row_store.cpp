@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/strings.h"
 #include "core/input/corpus.h"
+#include "core/reduction/dyad/evidence/rows/shown_texts.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -64,24 +64,9 @@ std::vector<uint32_t> ids_of(RoundedRow row) {
   return ids;
 }
 
-/// With one space between words, and cut between letters.
-std::string beginning_of(std::string_view text) {
-  std::string start;
-  for (std::string_view word = take_token(text); !word.empty() && start.size() < tuning.rows.shown_bytes;
-       word = take_token(text))
-    start.append(start.empty() ? "" : " ").append(word);
-  size_t size = std::min(start.size(), tuning.rows.shown_bytes);
-  while (size > 0 && (start[size] & 0xC0) == 0x80) --size;
-  return start.substr(0, size);
-}
-
 void add_texts(const Batch& batch, std::vector<std::string>& texts) {
   for (size_t row = 0; row < batch.labels.ids.size(); ++row)
     texts.push_back(beginning_of(batch.document_of_label(row).text));
-}
-
-StringTable table_of(const std::vector<std::string>& texts) {
-  return std::ranges::all_of(texts, &std::string::empty) ? StringTable() : StringTable::of(texts);
 }
 
 }  // namespace
@@ -93,7 +78,7 @@ RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   store.labels = PackedNumbers::of(job.data.labels);
   std::vector<std::string> texts;
   add_texts(job.batch, texts);
-  store.texts = table_of(texts);
+  store.texts = table_of_shown(texts);
   store.kinds = kinds_of(job.schema, job.data.term_count());
   return store;
 }
@@ -130,7 +115,7 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
   });
   store->postings = postings_of(store->rows);
   store->labels = PackedNumbers::of(all_labels);
-  store->texts = table_of(all_texts);
+  store->texts = table_of_shown(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
   return store;
 }

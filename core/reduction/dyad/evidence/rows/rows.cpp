@@ -50,11 +50,6 @@ EvidenceKind row_evidence() {
           .most_proposals = tuning.rows.most_proposals};
 }
 
-const RowStore* rows_among(std::span<const Evidence> evidence) {
-  for (const Evidence& each : evidence) {
-    if (const auto* store = dynamic_cast<const RowStore*>(each.learned.get())) return store;
-  }
-  return nullptr;
-}
+const RowStore* rows_among(std::span<const Evidence> evidence) { return learned_among<RowStore>(evidence); }
 
 }  // namespace dyad
