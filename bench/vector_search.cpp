@@ -6,6 +6,7 @@
 
 #include "baselines/methods.h"
 #include "core/base/stopwatch.h"
+#include "core/model/classifier.h"
 #include "core/model/row_vectors.h"
 #include "core/reduction/dyad/evidence/vectors/vector_query.h"
 #include "core/reduction/dyad/tuning.h"
@@ -42,8 +43,8 @@ void measure(const std::string& model, const std::string& path) {
   const Classifier classifier = Classifier::load(model, all_methods());
   const Schema& schema = classifier.schema;
   const ModelReader reader(model);
-  const VectorStore store =
-      VectorStore::load({reader, classifier.options, schema.vocabulary.size(), classifier.class_count(), schema.vector_size});
+  const VectorStore store = VectorStore::load(
+      {reader, classifier.options, schema.vocabulary.size(), classifier.class_count(), schema.vector_size});
   RecordSource source(classifier.request_for(path, Options(layout_option_specs()), Purpose::predict));
   const Batch all = read_batch(source, schema.terms, schema.vocabulary);
   std::vector<uint32_t> chosen(std::min(timed_rows, all.size()));
@@ -65,12 +66,14 @@ void measure(const std::string& model, const std::string& path) {
   tell(fmt::format("search among {} class vectors", store.centroids.count()));
   for (size_t row = 0; row < batch.size(); ++row) {
     std::vector<Scored> rows;
-    if (query.set(store, batch[row], none)) query.add_nearest_rows(0, store.rows.count(), tuning.vectors.row_proposals, {}, rows);
+    if (query.set(store, batch[row], none))
+      query.add_nearest_rows(0, store.rows.count(), tuning.vectors.row_proposals, {}, rows);
   }
   tell(fmt::format("search among {} row vectors", store.rows.count()));
   classifier.predict_batch(batch, 1);
   tell("the whole answer, without encoding");
-  fmt::print("the search finds {:.1f}% of the {} nearest classes\n", 100 * recall_of(store, batch), tuning.vectors.centroid_proposals);
+  fmt::print("the search finds {:.1f}% of the {} nearest classes\n", 100 * recall_of(store, batch),
+             tuning.vectors.centroid_proposals);
 }
 
 }  // namespace

@@ -38,7 +38,24 @@ Settings Trial::fit_options() const {
 }
 
 Options Trial::terms() const {
-  return Options(term_option_specs(), settings_among(reader.settings(), term_option_specs()));
+  Settings settings = settings_among(reader.settings(), term_option_specs());
+  if (!encoder_folder.empty()) settings["encoder"] = encoder_folder;
+  return Options(term_option_specs(), settings);
+}
+
+void Trial::use_encoder(Settings settings) {
+  if (const std::filesystem::path place = settings["encoder"]; place.is_absolute()) {
+    encoder_folder = place;
+    const std::filesystem::path given = reader.text("encoder");
+    settings["encoder"] = given.is_absolute() ? (place / "").parent_path().filename() : given;
+  }
+  reader = reader.with(settings);
+}
+
+Options with_encoder_found(const Options& reader, const Suite& suite) {
+  const std::filesystem::path folder = suite.folder / reader.text("encoder");
+  std::error_code absent;
+  return is_directory(folder, absent) ? reader.with({{"encoder", folder}}) : reader;
 }
 
 std::filesystem::path answers_file(const std::filesystem::path& answers_folder, const std::string& key) {

@@ -18,9 +18,13 @@ class WithEncoder : public Harness {
     folder.write("test.tsv", TinyEncoder::rows(8, 4, 5, 2));
   }
 
-  double accuracy(const std::string& arguments) const { return Json::parse(folder.output_of("dyad test --json " + arguments))["accuracy"]; }
+  double accuracy(const std::string& arguments) const {
+    return Json::parse(folder.output_of("dyad test --json " + arguments))["accuracy"];
+  }
 
-  void embed() const { folder.output_of("for part in train test; do dyad embed $part.tsv --encoder tiny -o $part.npy; done"); }
+  void embed() const {
+    folder.output_of("for part in train test; do dyad embed $part.tsv --encoder tiny -o $part.npy; done");
+  }
 
   static std::string word(size_t meaning, size_t synonym) { return TinyEncoder::word(meaning, synonym); }
 };
@@ -31,14 +35,16 @@ TEST_F(WithEncoder, EveryMethodThatTakesVectorsAnswersRowsWithNoKnownTerm) {
   embed();
   for (const std::string method : {"dyad", "knn", "centroid", "ova", "crammer-singer", "lp-svm"}) {
     const std::string train = "dyad train train.tsv --method " + method;
-    folder.output_of(fmt::format("{0} --encoder tiny -o one --threads 1 && {0} --encoder tiny -o three --threads 3", train));
+    folder.output_of(
+        fmt::format("{0} --encoder tiny -o one --threads 1 && {0} --encoder tiny -o three --threads 3", train));
     EXPECT_EQ(folder.read("one"), folder.read("three")) << method;
     EXPECT_GT(accuracy("one test.tsv"), 0.9) << method;
     folder.output_of(train + " --vectors train.npy -o given");
     EXPECT_GT(accuracy("given test.tsv --vectors test.npy"), 0.9) << method;
   }
   EXPECT_HAS(folder.run("dyad train train.tsv -o m --method ds --encoder tiny").err, "'ds' takes no encoder");
-  EXPECT_HAS(folder.run("dyad train train.tsv -o m --method ds --vectors train.npy").err, "'ds' takes no encoder and no vectors");
+  EXPECT_HAS(folder.run("dyad train train.tsv -o m --method ds --vectors train.npy").err,
+             "'ds' takes no encoder and no vectors");
 }
 
 TEST_F(WithEncoder, VectorsThatKnowNothingDoNoHarm) {
@@ -56,7 +62,8 @@ TEST_F(WithEncoder, VectorsThatKnowNothingDoNoHarm) {
 }
 
 TEST_F(WithEncoder, AMissingOrDifferentEncoderIsAClearError) {
-  folder.output_of("dyad train train.tsv -o model --encoder tiny && dyad predict model test.tsv > before && mv tiny moved");
+  folder.output_of(
+      "dyad train train.tsv -o model --encoder tiny && dyad predict model test.tsv > before && mv tiny moved");
   const Output missing = folder.run("dyad predict model test.tsv");
   EXPECT_EQ(missing.status, 1);
   EXPECT_EQ(missing.out, "");
@@ -65,7 +72,8 @@ TEST_F(WithEncoder, AMissingOrDifferentEncoderIsAClearError) {
   TinyEncoder(2).write(folder / "tiny");
   EXPECT_HAS(folder.run("dyad predict model test.tsv").err, "is not the one that is needed");
   EXPECT_HAS(folder.run("dyad update model test.tsv -o newer --encoder tiny").err, "its checksum is");
-  EXPECT_HAS(folder.run("dyad train train.tsv -o plain && dyad test plain test.tsv --encoder tiny").err, "trained without an encoder");
+  EXPECT_HAS(folder.run("dyad train train.tsv -o plain && dyad test plain test.tsv --encoder tiny").err,
+             "trained without an encoder");
 }
 
 TEST_F(WithEncoder, AnEmptyRowStaysUnansweredAndExplainShowsTheNearestInMeaning) {
@@ -85,7 +93,8 @@ TEST_F(WithEncoder, AnEmptyRowStaysUnansweredAndExplainShowsTheNearestInMeaning)
 TEST_F(WithEncoder, UpdatesAddRemoveAndCorrectClasses) {
   folder.output_of(R"(grep -v '^c[12]\s' train.tsv | dyad train - -o old --encoder tiny &&
                       grep '^c[12]\s' train.tsv | dyad update old - --remove c3 -o new)");
-  folder.write("rows", fmt::format("{}\n{}\n{}\n{}\n", word(1, 5), word(2, 5), word(4, 5), word(3, 5)));
+  const auto text = [](size_t meaning) { return join({word(meaning, 4), word(meaning, 5), word(meaning, 4)}, " "); };
+  folder.write("rows", join({text(1), text(2), text(4), text(3)}, "\n"));
   const auto answers = parse_tsv(folder.output_of("dyad predict new rows"));
   EXPECT_EQ(join({answers.at(0)[0], answers.at(1)[0], answers.at(2)[0]}, " "), "c1 c2 c4");
   EXPECT_NE(answers.at(3)[0], "c3");
@@ -101,24 +110,28 @@ TEST_F(WithEncoder, ATaxonomysNamesAndWordyLabelsAreUnderstood) {
     named = replace_all(named, fmt::format("c{}\t", meaning), word(meaning, 4) + "\t");
   }
   folder.write("codes.csv", table);
-  folder.output_of(R"(dyad train --taxonomy codes.csv --encoder tiny -o alone && dyad update alone train.tsv -o updated &&
+  folder.output_of(
+      R"(dyad train --taxonomy codes.csv --encoder tiny -o alone && dyad update alone train.tsv -o updated &&
                       dyad train train.tsv --taxonomy codes.csv --encoder tiny -o coded)");
   EXPECT_GT(accuracy("alone test.tsv"), 0.7);
   EXPECT_GT(accuracy("coded test.tsv"), 0.9);
   EXPECT_EQ(folder.output_of("dyad predict updated test.tsv"), folder.output_of("dyad predict coded test.tsv"));
   embed();
-  EXPECT_HAS(folder.run("dyad train train.tsv --taxonomy codes.csv --vectors train.npy -o m").err, "it takes an encoder");
+  EXPECT_HAS(folder.run("dyad train train.tsv --taxonomy codes.csv --vectors train.npy -o m").err,
+             "it takes an encoder");
 
   folder.write("named.tsv", named);
-  const auto features = parse_tsv(folder.output_of(
-      fmt::format("dyad train named.tsv --encoder tiny -o m && echo {0} | dyad features m --names --class {0}", word(3, 4))));
-  EXPECT_NEAR(std::stod(features.at(1).at(std::ranges::find(features[0], "label_cosine") - features[0].begin())), 1, 1e-3);
+  const auto features = parse_tsv(folder.output_of(fmt::format(
+      "dyad train named.tsv --encoder tiny -o m && echo {0} | dyad features m --names --class {0}", word(3, 4))));
+  EXPECT_NEAR(std::stod(features.at(1).at(std::ranges::find(features[0], "label_cosine") - features[0].begin())), 1,
+              1e-3);
 }
 
 TEST_F(WithEncoder, CalibrationAndAnAuditWork) {
   folder.write("checked.tsv", TinyEncoder::rows(30, 1, 5, 3));
   folder.output_of("dyad train train.tsv -o model --encoder tiny && dyad calibrate model checked.tsv -o calibrated");
-  const std::string answers = folder.output_of("dyad predict calibrated test.tsv --precision 0.9 | cut -f1 | grep -c c");
+  const std::string answers =
+      folder.output_of("dyad predict calibrated test.tsv --precision 0.9 | cut -f1 | grep -c c");
   EXPECT_GT(std::stoi(answers), 100);
   folder.write("slip.tsv", folder.read("train.tsv") + "c0\t" + word(9, 5) + "\n");
   EXPECT_HAS(folder.output_of("dyad audit slip.tsv --encoder tiny --top 1"), "241,c0,c9");
@@ -126,7 +139,8 @@ TEST_F(WithEncoder, CalibrationAndAnAuditWork) {
 
 TEST_F(WithEncoder, VectorsServeAloneAndTellEqualTextsApart) {
   embed();
-  folder.output_of("cut -f1 train.tsv > labels && cut -f1 test.tsv > truths && dyad train labels --vectors train.npy -o alone");
+  folder.output_of(
+      "cut -f1 train.tsv > labels && cut -f1 test.tsv > truths && dyad train labels --vectors train.npy -o alone");
   const double alone = accuracy("alone truths --vectors test.npy");
   EXPECT_GT(alone, 0.9);
   EXPECT_EQ(folder.output_of("dyad predict alone --vectors train.npy | cut -f1"), folder.read("labels"));
@@ -148,21 +162,23 @@ TEST_F(WithEncoder, EachRowGetsItsOwnVectorWhateverLiesBetween) {
 
 TEST_F(WithEncoder, VectorsThatDoNotFitAreRefused) {
   embed();
-  folder.output_of("dyad train train.tsv --vectors train.npy -o given && dyad train train.tsv --encoder tiny -o own && dyad train train.tsv -o plain");
+  folder.output_of(
+      "dyad train train.tsv --vectors train.npy -o given && dyad train train.tsv --encoder tiny -o own && dyad train "
+      "train.tsv -o plain");
   AtomicFile file(folder / "narrow.npy");
   write_npy({std::vector<float>(160, 1), 1}, file);
-  for (const auto& [command, message] : Settings{
-           {"train train.tsv --vectors test.npy -o m", "train.tsv: line 161: there is no vector for this row"},
-           {"train test.tsv --vectors train.npy -o m", "has 160 rows, but train.npy has 240 vectors"},
-           {"train train.tsv --vectors train.npy --encoder tiny -o m", "not both"},
-           {"train train.tsv --vectors train.npy -o train.npy", "would replace"},
-           {"train train.tsv --vectors train.tsv -o m", "train.tsv: this is no .npy file"},
-           {"predict given test.tsv --vectors train.npy", "has 160 rows, but"},
-           {"predict given test.tsv", "needs one for each row"},
-           {"update given test.tsv -o m", "needs one for each row"},
-           {"predict given test.tsv --vectors narrow.npy", "vectors of 24 values, and these have 1"},
-           {"predict own test.tsv --vectors test.npy", "makes its own vectors"},
-           {"predict plain test.tsv --vectors test.npy", "trained without vectors"}}) {
+  for (const auto& [command, message] :
+       Settings{{"train train.tsv --vectors test.npy -o m", "train.tsv: line 161: there is no vector for this row"},
+                {"train test.tsv --vectors train.npy -o m", "has 160 rows, but train.npy has 240 vectors"},
+                {"train train.tsv --vectors train.npy --encoder tiny -o m", "not both"},
+                {"train train.tsv --vectors train.npy -o train.npy", "would replace"},
+                {"train train.tsv --vectors train.tsv -o m", "train.tsv: this is no .npy file"},
+                {"predict given test.tsv --vectors train.npy", "has 160 rows, but"},
+                {"predict given test.tsv", "needs one for each row"},
+                {"update given test.tsv -o m", "needs one for each row"},
+                {"predict given test.tsv --vectors narrow.npy", "vectors of 24 values, and these have 1"},
+                {"predict own test.tsv --vectors test.npy", "makes its own vectors"},
+                {"predict plain test.tsv --vectors test.npy", "trained without vectors"}}) {
     const Output refused = folder.run("dyad " + command);
     EXPECT_EQ(refused.status, 1) << command;
     EXPECT_HAS(refused.err, message);

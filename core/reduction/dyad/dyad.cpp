@@ -34,9 +34,9 @@ Method dyad_method() {
       {
           OptionSpec::choice("optimise", {"accuracy", "macro_f1"}, "the measure by which training tunes itself"),
           OptionSpec::integer("candidates", 24, 1, 1000, "the classes that are scored for each row"),
-          OptionSpec::integer(
-              "examples", 0, 0, 100'000'000,
-              "the most rows that the network learns from; 0 for 18,000 to 48,000, the fewer the longer they are"),
+          OptionSpec::integer("examples", 0, 0, 100'000'000,
+                              "the most rows that the network learns from; 0 for 18,000 to 48,000, the fewer the "
+                              "longer they are, and 48,000 with vectors"),
           OptionSpec::integer("passes", 12, 1, 1000, "the network's passes over those rows"),
           OptionSpec::flag("class_svms", true, "try an SVM for each class, and keep them if held-out rows gain"),
           search_option(true),

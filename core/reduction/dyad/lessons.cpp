@@ -11,6 +11,8 @@ namespace {
 
 size_t most_examples(const TrainingJob& job) {
   if (const size_t asked = job.options.integer("examples"); asked > 0) return asked;
+  // The rows cost far more to encode than to learn from.
+  if (job.batch.vectors.columns > 0) return tuning.lessons.most_examples;
   return std::clamp(tuning.lessons.terms * job.data.size() / std::max<size_t>(job.data.rows.ids.size(), 1),
                     tuning.lessons.fewest_examples, tuning.lessons.most_examples);
 }

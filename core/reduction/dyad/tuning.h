@@ -75,8 +75,8 @@ struct Tuning {
     size_t centroid_proposals = 12;
     size_t row_proposals = 8;
     /// So many of the vectors whose signs agree best are compared in full: among all, and among one class's rows.
-    size_t compared = 192;
-    size_t compared_in_class = 24;
+    size_t compared = 512;
+    size_t compared_in_class = 48;
     /// A class is judged by its nearest so many rows. Their soft maximum weighs a gap of 0.1 in cosine by e.
     size_t rows_of_class = 12;
     float softmax_sharpness = 10;
