@@ -10,7 +10,7 @@ namespace dyad {
 
 /// SentencePiece's compiled rules for normalising text: a trie of what to replace, and the replacements.
 /// They are applied as Hugging Face's tokenizers does, one grapheme at a time. SentencePiece's own library takes the
-/// longest match, and so gives other tokens for decomposed Vietnamese, Korean and half-width Japanese.
+/// longest match, and so gives other tokens for decomposed Vietnamese and Korean.
 class CharacterMap {
  public:
   /// With no bytes, it changes nothing.

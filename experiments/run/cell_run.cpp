@@ -80,13 +80,21 @@ Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& stan
 
 Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint64_t seed) {
   const MethodSpec& method = cell.method();
-  Options reader = resolve_reader(cell.dataset(), method).with(method.terms_at(point));
-  if (const auto found = cell.encoders.find(encoder_settings(reader)); found != cell.encoders.end())
- reader = reader.with(found->second);
-  return {&method,      cell.method_version,       cell.checksums,
-          reader,       method.options_at(point),  split,
-          seed,         method.conditions.threads, method.conditions.limits,
-          cell.machine, cell.answers_folder,       cell.dataset().taxonomy};
+  Trial trial{&method,
+              cell.method_version,
+              cell.checksums,
+              resolve_reader(cell.dataset(), method).with(method.terms_at(point)),
+              method.options_at(point),
+              split,
+              seed,
+              method.conditions.threads,
+              method.conditions.limits,
+              cell.machine,
+              cell.answers_folder,
+              cell.dataset().taxonomy};
+  if (const auto found = cell.encoders.find(encoder_settings(trial.reader)); found != cell.encoders.end())
+    trial.use_encoder(found->second);
+  return trial;
 }
 
 Split test_split(const Cell& cell, uint64_t seed) {

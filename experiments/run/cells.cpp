@@ -1,9 +1,8 @@
 #include "experiments/run/cells.h"
 
 #include "core/base/strings.h"
-#include "core/encoder/opening.h"
-#include "core/input/read_options.h"
 #include "experiments/data/obtain.h"
+#include "experiments/run/encoder_finder.h"
 #include "experiments/trial/provenance.h"
 
 namespace dyad {
@@ -35,42 +34,6 @@ void inspect_data(Cell& cell, bool fetch, const Observer& observer) {
     cell.obstacle = {status::bad_data, error.what()};
   }
 }
-
-/// Finds each encoder once, before any trial is timed, and so that its checksum is part of a trial's identity.
-class EncoderFinder {
- public:
-  EncoderFinder(std::filesystem::path suite_folder, const Observer& observer)
-      : folder_(std::move(suite_folder)), observer_(observer) {}
-
-  /// Fills in the cell's encoders, or the obstacle.
-  void inspect(Cell& cell, bool fetch) {
-    for (const Settings& point : cell.method().grid) {
-      const Options terms = resolve_reader(cell.dataset(), cell.method()).with(cell.method().terms_at(point));
-      if (!names_encoder(terms) || cell.obstacle) continue;
-      try {
-        cell.encoders[encoder_settings(terms)] = find(terms, fetch);
-      } catch (const Error& error) {
-        if (fetch) observer_.warn(error.what());
-        cell.obstacle = {status::not_installed, error.what()};
-      }
-    }
-  }
-
- private:
-  const Settings& find(const Options& terms, bool fetch) {
-    const std::string& name = terms.text("encoder");
-    const Settings key = encoder_settings(terms);
-    if (found_.contains(key)) return found_[key];
-    std::error_code absent;
-    const std::string place = is_directory(folder_ / name, absent) ? (folder_ / name).native() : name;
-    if (!fetch && !is_on_disk(place)) fail("the encoder {} is absent", name);
-    return found_[key] = open_encoder(terms.with({{"encoder", place}}), observer_)->settings();
-  }
-
-  std::filesystem::path folder_;
-  const Observer& observer_;
-  std::map<Settings, Settings> found_;
-};
 
 }  // namespace
 
@@ -109,7 +72,7 @@ std::vector<Cell> make_cells(const Suite& suite, const CellFilter& filter, const
       observer.warn(method.display + " is not installed");
   }
   std::vector<Cell> cells;
-  EncoderFinder encoders(suite.folder, observer);
+  EncoderFinder encoders(observer);
   for (size_t dataset_place = 0; dataset_place < suite.datasets.size(); ++dataset_place) {
     Cell of_data{suite, dataset_place, 0, {}, {}, {}};
     inspect_data(of_data, fetch && filter.keeps_dataset(dataset_place), observer);

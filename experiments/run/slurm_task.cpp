@@ -11,8 +11,10 @@ namespace dyad {
 Json describe_task(const Task& task, const std::filesystem::path& suite) {
   Json trials = Json::array();
   for (const Trial& trial : task.trials)
-    trials.push_back(
-        {{"key", trial.key()}, {"options", trial.options.settings()}, {"reader", trial.reader.settings()}});
+    trials.push_back({{"key", trial.key()},
+                      {"options", trial.options.settings()},
+                      {"reader", trial.reader.settings()},
+                      {"encoder_folder", trial.encoder_folder}});
   const Trial& first = task.trials[0];
   return {{"suite", absolute(suite)},          {"dataset", task.cell->dataset_place},
           {"method", task.cell->method_place}, {"machine", first.machine},
@@ -45,6 +47,7 @@ void run_task(const std::filesystem::path& batch, size_t number, const std::file
   for (const Json& entry : task["trials"]) {
     Trial trial = trial_of(cell, entry["options"], *split, task["seed"]);
     trial.reader = trial.reader.with(entry.value("reader", Settings()));
+    trial.encoder_folder = entry.value("encoder_folder", "");
     require_unchanged(trial.key() == entry["key"]);
     const std::filesystem::path path = batch / "records" / (trial.key() + ".json");
     if (exists(path)) continue;

@@ -1,9 +1,9 @@
 #include "experiments/run/verify.h"
 
 #include "core/base/interrupts.h"
-#include "core/taxonomy/taxonomy_file.h"
 #include "core/encoder/opening.h"
 #include "core/input/read_options.h"
+#include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
 #include "experiments/file_names.h"
@@ -63,8 +63,8 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
               record["threads"],
               {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   trial.taxonomy = dataset.taxonomy;
-  // So that it is there when the trial looks for it.
-  if (names_encoder(trial.reader)) open_encoder(trial.reader, observer);
+  if (names_encoder(trial.reader))
+    trial.use_encoder(open_encoder(with_encoder_found(trial.reader, suite), observer)->settings());
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

@@ -193,6 +193,7 @@ TEST_F(WithEncoder, ASuiteCachesVectorsAndStillCountsTheirTime) {
   ASSERT_EQ(first.status, 0) << first.err;
   EXPECT_HAS(first.out, "Encoding s");
   EXPECT_GT(record("knn")["accuracy"], 0.9);
+  EXPECT_EQ(record("knn")["reader"]["encoder"], "tiny");
   EXPECT_EQ(record("ds")["reason"], "it takes no encoder");
   // One for the training rows and one for the test rows, which both methods read.
   const std::vector<std::string> cached = folder.files("cache/vectors");

@@ -23,7 +23,7 @@ TEST_F(Paper, ItsSuitesSetTheLimitsThatSlurmNeeds) {
 }
 
 TEST_F(Paper, LeisRivalsGetEquallyManyTrials) {
-  for (const std::string name : {"lei-2015", "lei-protocol"}) {
+  for (const std::string name : {"lei-2015", "lei-protocol", "lei-vectors"}) {
     const Suite suite = load_suite(source_file("experiments/suites/" + name + ".toml"));
     EXPECT_EQ(suite.methods.at(0).grid.size(), suite.methods.at(1).grid.size());
   }
