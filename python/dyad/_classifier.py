@@ -169,7 +169,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return [[Explanation(labels[place], score, spoken) for place, score, spoken in row] for row in table]
 
     def nearest_rows(self, X: Any, k: int = 3, *, by_meaning: bool = False, vectors: Any = None) -> list[list[NearRow]]:
-        """Up to k training rows that are like each row in their terms or their vectors, nearest first. Only `dyad` keeps any."""
+        """Up to k training rows like each row in terms, or in meaning, nearest first. Only `dyad` keeps any."""
         check_is_fitted(self)
         table = self._model.nearest_rows(
             as_rows(self, X, vectors, reset=False), _at_least(1, "k", k), by_meaning, self._threads()

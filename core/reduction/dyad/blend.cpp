@@ -155,7 +155,7 @@ Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
 }
 
 Blend Blend::with_vectors(bool has_taxonomy) {
-  if (has_taxonomy) return {.cosine = 6, .outside = 5, .meaning = 6};
+  if (has_taxonomy) return {.cosine = 8, .outside = 3.5F, .meaning = 4};
   return {.cosine = 3, .outside = 2, .meaning = 9, .label = 2.5F};
 }
 
