@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "core/base/error.h"
@@ -8,6 +10,7 @@
 #include "core/data/npy.h"
 #include "core/encoder/opening.h"
 #include "core/input/term_reader.h"
+#include "core/model/row_vectors.h"
 
 namespace dyad::cli {
 namespace {
@@ -36,6 +39,14 @@ StringTable read_texts(const Arguments& arguments) {
     };
   });
   if (blanks > 0) console().warn(fmt::format("{}: {} got no vector", source.name(), count_of(blanks, "blank line")));
+  const size_t distinct = std::set<std::string_view>(texts.begin(), texts.end()).size();
+  if (source.layout().format == Format::tsv && source.layout().columns.size() > 1 && distinct > 0 &&
+      2 * distinct <= texts.size()) {
+    console().warn(fmt::format(
+        "{}: the {} have only {} after their tabs, such as {}; if those are the labels, give --no-header --text-column "
+        "1",
+        source.name(), count_of(texts.size(), "row"), count_of(distinct, "distinct text"), excerpt(texts[0])));
+  }
   return StringTable::of(texts);
 }
 
@@ -55,7 +66,7 @@ void embed(const Arguments& arguments) {
     return;
   }
   const Stopwatch stopwatch;
-  const DenseRows vectors = encoder->embed(texts, console());
+  const DenseRows vectors = vectors_of(texts, *encoder, console());
   const double seconds = stopwatch.seconds();
   write_npy(vectors, *file);
   tell(fmt::format("wrote {}: {} of {}, encoded in {:.2f} s", arguments.output, count_of(vectors.size(), "vector"),

@@ -14,6 +14,7 @@
 #include "core/encoder/opening.h"
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
+#include "core/model/row_vectors.h"
 #include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
@@ -38,7 +39,9 @@ using Vectors = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::
 using Rows = std::pair<Terms, Vectors>;
 
 /// These two borrow from the call's arguments, which outlive them.
-DenseRows vectors_in(const Rows& rows) { return {{{rows.second.data(), rows.second.size()}, nullptr}, rows.second.shape(1)}; }
+DenseRows vectors_in(const Rows& rows) {
+  return {{{rows.second.data(), rows.second.size()}, nullptr}, rows.second.shape(1)};
+}
 
 MemoryRows borrow(const Rows& given) {
   const Terms& rows = given.first;
@@ -84,7 +87,8 @@ Classifier train(const std::string& name, const Rows& rows, const Strings& label
   const TrainingOptions options(method, settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    trained = train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy, vectors_in(rows)}, seed, observer);
+    trained =
+        train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy, vectors_in(rows)}, seed, observer);
   });
   return trained;
 }
@@ -101,8 +105,9 @@ Classifier updated(const Classifier& old, const Rows& rows, const Strings& label
 
 Classifier calibrated(const Classifier& old, const Rows& rows, const Strings& labels, size_t threads) {
   Classifier changed;
-  run_interruptibly(
-      threads, [&](const Observer& observer) { changed = calibrate_from_memory(old, borrow(rows), labels, observer, vectors_in(rows)); });
+  run_interruptibly(threads, [&](const Observer& observer) {
+    changed = calibrate_from_memory(old, borrow(rows), labels, observer, vectors_in(rows));
+  });
   return changed;
 }
 
@@ -204,7 +209,9 @@ Classifier load(const std::string& path, const std::string& encoder) {
 nb::object embed(const Strings& texts, const Settings& settings, size_t threads) {
   const Options terms(encoder_option_specs(), settings);
   DenseRows vectors;
-  run_interruptibly(threads, [&](const Observer& observer) { vectors = open_encoder(terms, observer)->embed(StringTable::of(texts), observer); });
+  run_interruptibly(threads, [&](const Observer& observer) {
+    vectors = vectors_of(StringTable::of(texts), *open_encoder(terms, observer), observer);
+  });
   return matrix_of(vectors.values.to_vector(), texts.size(), vectors.columns);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/base/strings.h"
 #include "core/data/number_types.h"
 
@@ -31,6 +32,16 @@ DenseRows DenseRows::select(std::span<const uint32_t> rows) const {
     if (rows[place] != no_id) std::ranges::copy((*this)[rows[place]], &chosen[place * columns]);
   }
   return {std::move(chosen), columns, follow_text};
+}
+
+bool is_zeros(std::span<const float> vector) {
+  return std::ranges::all_of(vector, [](float value) { return value == 0; });
+}
+
+uint64_t hash_of_vector(std::span<const float> vector) {
+  std::vector<float> plain(vector.begin(), vector.end());
+  for (float& value : plain) value += 0.0F;
+  return hash_items<float>(plain);
 }
 
 void scale_to_unit_length(std::span<float> vector) {

@@ -53,6 +53,11 @@ struct DenseRows {
   DenseRows select(std::span<const uint32_t> rows) const;
 };
 
+bool is_zeros(std::span<const float> vector);
+
+/// Equal for equal values, whatever the sign of a zero.
+uint64_t hash_of_vector(std::span<const float> vector);
+
 /// Leaves zeros as they are.
 void scale_to_unit_length(std::span<float> vector);
 

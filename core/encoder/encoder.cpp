@@ -13,8 +13,8 @@
 namespace dyad {
 namespace {
 
-/// A few tiles, so that most are full; more would leave the cache.
-constexpr size_t tokens_a_pass = 6 * tile_tokens;
+/// Enough to repay reading the weights; more would leave the cache.
+constexpr size_t tokens_a_pass = 3 * tile_tokens;
 /// The tokens of so many texts are held at once.
 constexpr size_t texts_a_round = 8192;
 constexpr size_t texts_a_task = 64;
@@ -86,6 +86,8 @@ struct Encoder::Sources {
     if (checksum == wanted) return;
     require_as_downloaded(weights_path);
     if (wanted.empty()) return;
+    // It throws with the cause, if it can tell one.
+    const Safetensors whole(weights, weights_path);
     fail(
         "the encoder {} is not the one that is needed, or is damaged: its checksum is {}, and not {}. Give the right "
         "one "

@@ -11,55 +11,79 @@ ForwardPass::ForwardPass(const Bert& bert, Watcher watcher)
     : bert_(bert),
       watcher_(std::move(watcher)),
       stride_(padded_width(bert.config.width)),
-      changes_(tile_tokens * stride_),
-      inner_(tile_tokens * padded_width(bert.config.inner_width)),
-      attention_(bert.config.width, bert.config.heads) {}
+      change_(stride_),
+      inner_(padded_width(bert.config.inner_width)),
+      attention_(bert.config.width, bert.config.heads),
+      product_(std::max(inner_.size(), bert.layers[0].project.outputs())) {}
 
-void ForwardPass::apply(const Linear& linear, size_t tokens, const float* inputs, float* outputs) {
-  if (watcher_) watcher_(linear, {inputs, tokens * linear.inputs()});
-  linear.apply(tokens, inputs, outputs, scratch_);
+void ForwardPass::put(const Linear& linear, size_t token, const float* inputs) {
+  if (watcher_) watcher_(linear, {inputs, linear.inputs()});
+  product_.put(linear, token, inputs);
 }
 
-void ForwardPass::add_changes(size_t first, size_t tokens, const Bert::Norm& norm) {
-  for (size_t token = 0; token < tokens; ++token) {
-    kernels::add_and_normalise({state_of(first + token), stride_}, &changes_[token * stride_], bert_.config.width,
-                               bert_.config.norm_epsilon, norm.gains.data(), norm.biases.data());
-  }
+void ForwardPass::change(size_t token, const Bert::Norm& norm) {
+  kernels::add_and_normalise({state_of(token), stride_}, change_.data(), bert_.config.width, bert_.config.norm_epsilon,
+                             norm.gains.data(), norm.biases.data());
+}
+
+void ForwardPass::for_each_tile(const std::function<void(size_t, size_t)>& work) const {
+  // oneDNN makes a kernel for each size, and is fastest at multiples of this.
+  constexpr size_t step = 12;
+  const size_t tiles = round_up(tokens_, tile_tokens) / tile_tokens;
+  const size_t size = round_up(round_up(tokens_, tiles) / tiles, step);
+  for (size_t first = 0; first < tokens_; first += size) work(first, std::min(size, tokens_ - first));
 }
 
 void ForwardPass::look_up(std::span<const Tokens> texts) {
   tokens_ = 0;
   for (const Tokens& text : texts) {
-    states_.resize((tokens_ + text.size()) * stride_);
+    states_.resize(std::max(states_.size(), (tokens_ + text.size()) * stride_));
+    projected_.resize(std::max(projected_.size(), text.size() * bert_.layers[0].project.outputs()));
     for (size_t position = 0; position < text.size(); ++position, ++tokens_) {
       bert_.of_token.read_row(text[position], {state_of(tokens_), stride_});
-      bert_.of_position.read_row(position, changes_);
-      std::ranges::transform(bert_.of_type, changes_, changes_.begin(), std::plus());
-      add_changes(tokens_, 1, bert_.first);
+      bert_.of_position.read_row(position, change_);
+      std::ranges::transform(bert_.of_type, change_, change_.begin(), std::plus());
+      change(tokens_, bert_.first);
     }
   }
   mixed_.resize(states_.size());
-  projected_.resize(tokens_ * bert_.layers[0].project.outputs());
 }
 
 void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts) {
-  const size_t wide = layer.project.outputs();
-  for (size_t first = 0; first < tokens_; first += tile_tokens)
-    apply(layer.project, std::min(tile_tokens, tokens_ - first), state_of(first), &projected_[first * wide]);
-  size_t first = 0;
-  for (const Tokens& text : texts) {
-    attention_.apply(&projected_[first * wide], text.size(), &mixed_[first * stride_]);
-    first += text.size();
-  }
+  const Linear& project = layer.project;
+  size_t position = 0;
+  for_each_tile([&](size_t first, size_t tokens) {
+    for (size_t token = 0; token < tokens; ++token) put(project, token, state_of(first + token));
+    product_.multiply(project, tokens);
+    for (size_t token = 0; token < tokens; ++token) {
+      product_.get(project, token, &projected_[position * project.outputs()]);
+      if (++position < texts[0].size()) continue;
+      attention_.apply(projected_.data(), position, &mixed_[(first + token + 1 - position) * stride_]);
+      texts = texts.subspan(1);
+      position = 0;
+    }
+  });
 }
 
 void ForwardPass::finish_tile(const Bert::Layer& layer, size_t first, size_t tokens) {
-  apply(layer.merge, tokens, &mixed_[first * stride_], changes_.data());
-  add_changes(first, tokens, layer.after_attention);
-  apply(layer.widen, tokens, state_of(first), inner_.data());
-  kernels::gelu(std::span(inner_).first(tokens * layer.widen.outputs()));
-  apply(layer.narrow, tokens, inner_.data(), changes_.data());
-  add_changes(first, tokens, layer.last);
+  for (size_t token = 0; token < tokens; ++token) put(layer.merge, token, &mixed_[(first + token) * stride_]);
+  product_.multiply(layer.merge, tokens);
+  for (size_t token = 0; token < tokens; ++token) {
+    product_.get(layer.merge, token, change_.data());
+    change(first + token, layer.after_attention);
+    put(layer.widen, token, state_of(first + token));
+  }
+  product_.multiply(layer.widen, tokens);
+  for (size_t token = 0; token < tokens; ++token) {
+    product_.get(layer.widen, token, inner_.data());
+    kernels::gelu(inner_);
+    put(layer.narrow, token, inner_.data());
+  }
+  product_.multiply(layer.narrow, tokens);
+  for (size_t token = 0; token < tokens; ++token) {
+    product_.get(layer.narrow, token, change_.data());
+    change(first + token, layer.last);
+  }
 }
 
 void ForwardPass::pool(size_t first, size_t count, std::span<float> vector) {
@@ -80,8 +104,7 @@ void ForwardPass::run(std::span<const Tokens> texts, float* vectors) {
   look_up(texts);
   for (const Bert::Layer& layer : bert_.layers) {
     attend(layer, texts);
-    for (size_t first = 0; first < tokens_; first += tile_tokens)
-      finish_tile(layer, first, std::min(tile_tokens, tokens_ - first));
+    for_each_tile([&](size_t first, size_t tokens) { finish_tile(layer, first, tokens); });
   }
   size_t first = 0;
   for (size_t text = 0; text < texts.size(); ++text) {

@@ -10,7 +10,7 @@ class ForwardPass {
  public:
   using Tokens = std::vector<uint32_t>;
 
-  /// Is shown all that goes into each product.
+  /// Is shown each token's inputs to each product.
   using Watcher = std::function<void(const Linear&, std::span<const float>)>;
 
   explicit ForwardPass(const Bert& bert, Watcher watcher = {});
@@ -20,8 +20,11 @@ class ForwardPass {
 
  private:
   float* state_of(size_t token) { return &states_[token * stride_]; }
-  void apply(const Linear& linear, size_t tokens, const float* inputs, float* outputs);
-  void add_changes(size_t first, size_t tokens, const Bert::Norm& norm);
+  void put(const Linear& linear, size_t token, const float* inputs);
+  /// Adds `change_` to the token's state.
+  void change(size_t token, const Bert::Norm& norm);
+  /// Calls `work(first, tokens)` on tiles that are about equal, for a small one would not repay reading the weights.
+  void for_each_tile(const std::function<void(size_t, size_t)>& work) const;
   void look_up(std::span<const Tokens> texts);
   void attend(const Bert::Layer& layer, std::span<const Tokens> texts);
   void finish_tile(const Bert::Layer& layer, size_t first, size_t tokens);
@@ -33,13 +36,14 @@ class ForwardPass {
   size_t tokens_ = 0;
   /// For every token.
   AlignedVector<float> states_;
-  AlignedVector<float> projected_;
   AlignedVector<float> mixed_;
-  /// For a tile of them: what is about to be added to their states, and their wide step.
-  AlignedVector<float> changes_;
+  /// The queries, keys and values of one text.
+  AlignedVector<float> projected_;
+  /// For one token: what is about to be added to its state, and its wide step.
+  AlignedVector<float> change_;
   AlignedVector<float> inner_;
   Attention attention_;
-  Linear::Scratch scratch_;
+  Product product_;
 };
 
 }  // namespace dyad

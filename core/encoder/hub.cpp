@@ -122,7 +122,7 @@ std::optional<EncoderFiles> find_in_cache(const std::string& name) {
 EncoderFiles fetch_from_hub(const std::string& name, const Observer& observer) {
   const std::string offline = ascii_lower(variable("HF_HUB_OFFLINE"));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
-    fail("the encoder {} is no folder and is not in {}, and HF_HUB_OFFLINE forbids a download", name,
+    fail("the encoder {} is no folder, {} lacks it or its safetensors, and HF_HUB_OFFLINE forbids a download", name,
          cache_of(name).parent_path().native());
   }
   return {name, [fetcher = std::make_shared<Fetcher>(name, observer)](const std::string& file) {

@@ -1,7 +1,6 @@
 #include "core/encoder/linear.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -49,26 +48,38 @@ void Linear::round(std::span<const float> reach) {
   weights_ = std::vector<float>();
 }
 
-void Linear::apply_in_bytes(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const {
-  const size_t width = biases_.size();
-  scratch.bytes.resize(std::max(scratch.bytes.size(), tile_tokens * inputs_));
-  scratch.sums.resize(std::max(scratch.sums.size(), tile_tokens * width));
-  std::array<kernels::ByteScale, tile_tokens> scales{};
-  for (size_t token = 0; token < tokens; ++token)
-    scales[token] =
-        kernels::round_to_bytes({inputs + token * inputs_, inputs_}, factors_.data(), &scratch.bytes[token * inputs_]);
-  scratch.multiplier.multiply(*rounded_, tokens, scratch.bytes.data(), scratch.sums.data());
-  for (size_t token = 0; token < tokens; ++token) {
-    kernels::restore(&scratch.sums[token * width], scales[token], {steps_.data(), weight_sums_.data(), biases_.data()},
-                     {outputs + token * width, width});
+Product::Product(size_t widest)
+    : scales_(tile_tokens),
+      bytes_(tile_tokens * widest),
+      byte_sums_(bytes_.size()),
+      floats_(bytes_.size()),
+      float_sums_(bytes_.size()) {}
+
+void Product::put(const Linear& linear, size_t token, const float* inputs) {
+  const size_t size = linear.inputs();
+  if (linear.rounded_) {
+    scales_[token] = kernels::round_to_bytes({inputs, size}, linear.factors_.data(), &bytes_[token * size]);
+  } else {
+    std::copy_n(inputs, size, &floats_[token * size]);
   }
 }
 
-void Linear::apply(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const {
-  if (rounded_) return apply_in_bytes(tokens, inputs, outputs, scratch);
-  multiply_floats(weights_, biases_.size(), tokens, inputs, outputs);
-  for (size_t token = 0; token < tokens; ++token, outputs += biases_.size())
-    std::transform(biases_.begin(), biases_.end(), outputs, outputs, std::plus());
+void Product::multiply(const Linear& linear, size_t tokens) {
+  if (linear.rounded_) {
+    multiplier_.multiply(*linear.rounded_, tokens, bytes_.data(), byte_sums_.data());
+  } else {
+    multiply_floats(linear.weights_, linear.outputs(), tokens, floats_.data(), float_sums_.data());
+  }
+}
+
+void Product::get(const Linear& linear, size_t token, float* outputs) const {
+  const size_t size = linear.outputs();
+  if (linear.rounded_) {
+    kernels::restore(&byte_sums_[token * size], scales_[token],
+                     {linear.steps_.data(), linear.weight_sums_.data(), linear.biases_.data()}, {outputs, size});
+  } else {
+    std::transform(linear.biases_.begin(), linear.biases_.end(), &float_sums_[token * size], outputs, std::plus());
+  }
 }
 
 }  // namespace dyad

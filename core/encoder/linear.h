@@ -14,13 +14,6 @@ constexpr size_t padded_width(size_t size) { return round_up(size, kernels::toke
 /// y = W x + b, with both sides padded.
 class Linear {
  public:
-  /// One for each thread.
-  struct Scratch {
-    ByteMultiplier multiplier;
-    AlignedVector<uint8_t> bytes;
-    AlignedVector<int32_t> sums;
-  };
-
   Linear() = default;
   /// `weights` has a row for each output.
   Linear(std::vector<float> weights, std::span<const float> biases)
@@ -32,11 +25,8 @@ class Linear {
   /// From now on it computes in bytes. `reach` is about how large each input is, and positive.
   void round(std::span<const float> reach);
 
-  /// For at most a tile of tokens. In bytes each token has a scale of its own, so no other changes its result.
-  void apply(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const;
-
  private:
-  void apply_in_bytes(size_t tokens, const float* inputs, float* outputs, Scratch& scratch) const;
+  friend class Product;
 
   size_t inputs_ = 0;
   /// Empty once they are rounded.
@@ -48,6 +38,27 @@ class Linear {
   /// For each output, the step of its rounded weights, and their sum.
   AlignedVector<float> steps_;
   AlignedVector<float> weight_sums_;
+};
+
+/// Applies one Linear after another to a tile of tokens. They go in and come out one by one, so that what lies between
+/// two products is done while a token is in the nearest cache: a token may be put in as soon as it has been got out.
+/// In bytes each token has a scale of its own, so no other changes its result. One for each thread.
+class Product {
+ public:
+  /// No Linear has more inputs or outputs.
+  explicit Product(size_t widest);
+
+  void put(const Linear& linear, size_t token, const float* inputs);
+  void multiply(const Linear& linear, size_t tokens);
+  void get(const Linear& linear, size_t token, float* outputs) const;
+
+ private:
+  ByteMultiplier multiplier_;
+  std::vector<kernels::ByteScale> scales_;
+  AlignedVector<uint8_t> bytes_;
+  AlignedVector<int32_t> byte_sums_;
+  AlignedVector<float> floats_;
+  AlignedVector<float> float_sums_;
 };
 
 }  // namespace dyad

@@ -48,9 +48,7 @@ void round_to_bytes(Bert& bert, const PieceTokeniser& tokeniser) {
   std::map<const Linear*, std::vector<float>> squares;
   ForwardPass pass(bert, [&](const Linear& linear, std::span<const float> inputs) {
     std::vector<float>& sums = squares.try_emplace(&linear, linear.inputs()).first->second;
-    for (; !inputs.empty(); inputs = inputs.subspan(sums.size())) {
-      for (size_t at = 0; at < sums.size(); ++at) sums[at] += inputs[at] * inputs[at];
-    }
+    for (size_t at = 0; at < sums.size(); ++at) sums[at] += inputs[at] * inputs[at];
   });
   std::vector<float> vectors(probe_lengths.size() * bert.config.width);
   pass.run(probe_texts(bert.config, tokeniser), vectors.data());

@@ -117,8 +117,8 @@ PieceTokeniser PieceTokeniser::parse(std::string_view text, const std::string& f
       fail("the tokeniser {} is not supported; Dyad has WordPiece and SentencePiece's Unigram", excerpt(type));
     PieceTokeniser tokeniser{type == "WordPiece" ? word_piece_of(all, vocabulary) : unigram_of(all, vocabulary)};
     for (const json& added : member_of(all, "added_tokens")) {
-      const Fixed fixed{added.at("content").get<std::string>(), token_of(added.at("id"), vocabulary)};
-      if (!fixed.text.empty()) tokeniser.fixed.push_back(fixed);
+      const Fixed found{added.at("content").get<std::string>(), token_of(added.at("id"), vocabulary)};
+      if (!found.text.empty()) tokeniser.fixed.push_back(found);
     }
     if (tokeniser.fixed.size() > most_fixed_tokens) fail("it has over {}", count_of(most_fixed_tokens, "added token"));
     read_marks(all.at("post_processor"), vocabulary, tokeniser);

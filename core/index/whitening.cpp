@@ -21,10 +21,6 @@ constexpr double least_total_variance = 1e-6;
 constexpr size_t parts = 4;
 constexpr Index rows_a_product = 256;
 
-bool is_zero(std::span<const float> vector) {
-  return std::ranges::all_of(vector, [](float value) { return value == 0; });
-}
-
 VectorView unit_copy(std::span<const float> vector, float* storage) {
   std::ranges::copy(vector, storage);
   scale_to_unit_length({storage, vector.size()});
@@ -49,7 +45,7 @@ class Scatter {
     float count = 0;
     for (const uint32_t member : members) {
       const std::span<const float> vector = batch.document_of_label(member).vector;
-      if (is_zero(vector)) continue;
+      if (is_zeros(vector)) continue;
       VectorView row = unit_copy(vector, pending_.col(used_).data());
       const Eigen::VectorXf before = of_class;
       of_class += row;
@@ -119,7 +115,7 @@ Whitening Whitening::fit(const Batch& batch, uint32_t class_count) {
 
 bool Whitening::centre(std::span<const float> vector, std::span<float> centred) const {
   VectorView unit = unit_copy(vector, centred.data());
-  if (is_zero(vector)) return false;
+  if (is_zeros(vector)) return false;
   unit -= copy_of(mean_.span());
   return true;
 }

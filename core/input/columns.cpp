@@ -144,7 +144,7 @@ Layout with_parts(Layout layout, size_t line, const std::string& file, const Rea
     return Columns{layout.columns.size() + problems.size()};
   };
   if (request.purpose != Purpose::predict) layout.label_column = checked(parts.label, "label")[0];
-  layout.text_columns = checked(parts.text, "text");
+  if (!request.has_no_text()) layout.text_columns = checked(parts.text, "text");
   if (!request.layout.text("id_column").empty()) layout.id_column = checked(parts.id, "id")[0];
   if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
     problems.emplace_back("--label-column and --text-column must differ");

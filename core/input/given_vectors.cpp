@@ -19,7 +19,8 @@ std::vector<uint32_t> GivenVectors::take(const RecordBlock& block) {
     blanks += record.is_blank ? 1 : 0;
     numbers.push_back(record.is_blank ? no_id : rows_ + record.row - 1 - blanks);
     if (!record.is_blank && numbers.back() >= all_.size()) {
-      fail_at(request_.path, record.line, "there is no vector for this row, for {} has only {}",
+      fail_at(request_.path, record.line,
+              "there is no vector for this row, for {} has only {}; if a line is a header, give --header",
               request_.layout.text("vectors"), count_of(all_.size(), "vector"));
     }
   }

@@ -153,7 +153,8 @@ std::string Layout::describe(Purpose purpose) const {
     return "one text a line, after any label and tab, with no header (--format lines takes whole lines)";
   if (format == Format::tsv) return "label<TAB>text (--no-header --label-column 1 --text-column 2)";
   const std::string label = label_column ? fmt::format("labels in '{}' and ", label_column_name()) : "";
-  const std::string parts = fmt::format("{}text in '{}'", label, text_column_names());
+  const std::string parts =
+      label + (text_columns.empty() ? "no text" : fmt::format("text in '{}'", text_column_names()));
   if (format == Format::json_lines) return "JSON Lines with " + parts;
   const char* header = header_bytes > 0 ? "a header" : "no header";
   if (!sheet.empty()) return fmt::format("a workbook's sheet {} with {}, {}", excerpt(sheet), header, parts);

@@ -55,6 +55,8 @@ struct ReadRequest {
   bool keeps_table = false;
 
   bool has_vectors() const { return !layout.text("vectors").empty(); }
+  /// The rows are their vectors alone.
+  bool has_no_text() const { return has_vectors() && layout.text("text_column") == "none"; }
   /// Nothing unless the options say.
   std::optional<bool> has_header() const;
   /// The values of the options that name columns, run together.

@@ -18,8 +18,14 @@ std::unique_ptr<RowSource> open_file(const ReadRequest& request) {
 RecordSource::RecordSource(ReadRequest request) : request_(std::move(request)) {
   if (std::error_code no_folder; std::filesystem::is_directory(request_.path, no_folder)) {
     rows_ = std::make_unique<FolderSource>(request_);
-  } else {
+    return;
+  }
+  try {
     rows_ = open_file(request_);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    if (!request_.has_vectors() || request_.has_no_text() || message.find("--text-column") == message.npos) throw;
+    fail("{}. If the rows have no text, give --text-column none", message);
   }
 }
 

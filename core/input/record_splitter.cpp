@@ -143,6 +143,7 @@ class Splitter {
 
   /// As where exports were joined with cat. Two cells tell.
   bool is_header_again(Cells cells) const {
+    if (layout_.text_columns.empty()) return false;
     const size_t text = layout_.text_columns[0];
     const size_t other = layout_.label_column.value_or(text == 0 ? 1 : 0);
     if (layout_.header_bytes == 0 || std::max(text, other) >= cells.size()) return false;

@@ -85,7 +85,8 @@ void require_vector_reader(const Method& method) {
 
 std::string why_counts_only(const Method& method) {
   if (!method.needs_counts) return "";
-  return fmt::format("method '{}' needs term counts; use --method ova, crammer-singer or lp-svm", method.name);
+  return fmt::format("method '{}' needs term counts; use --method ova, crammer-singer or lp-svm{}", method.name,
+                     method.reads_vectors ? ", or give dense values as vectors" : "");
 }
 
 void require_usable(const Method& method, const Batch& batch) {

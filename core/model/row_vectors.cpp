@@ -19,7 +19,7 @@ void attach_encoder(Schema& schema, const Observer& observer) {
                             schema.terms.integer("encoder_tokens"), excerpt(schema.terms.text("encoder_prefix"))));
 }
 
-DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Observer& observer) {
+DenseRows vectors_of(const StringTable& texts, const Embedder& embedder, const Observer& observer) {
   // Real lists repeat their texts, and encoding costs far more than all else.
   std::unordered_map<std::string_view, uint32_t> numbers;
   std::vector<std::string_view> distinct;
@@ -30,11 +30,16 @@ DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Obser
     if (is_new) distinct.push_back(entry->first);
     of_row[row] = entry->second;
   }
-  DenseRows vectors = schema.embedder->embed(StringTable::of(distinct), observer);
-  if (schema.vector_size > 0 && vectors.columns != schema.vector_size)
-    fail("the model is damaged: its vectors are not its encoder's");
+  DenseRows vectors = embedder.embed(StringTable::of(distinct), observer);
   vectors.follow_text = true;
   return distinct.size() < texts.size() ? vectors.select(of_row) : vectors;
+}
+
+DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Observer& observer) {
+  DenseRows vectors = vectors_of(texts, *schema.embedder, observer);
+  if (schema.vector_size > 0 && vectors.columns != schema.vector_size)
+    fail("the model is damaged: its vectors are not its encoder's");
+  return vectors;
 }
 
 Batch embedded(Batch batch, const Schema& schema, const Observer& observer) {
@@ -50,7 +55,8 @@ void require_fitting_vectors(const DenseRows& vectors, const Schema& schema) {
   if (given == needed) return;
   if (schema.embedder) fail("the model makes its own vectors with an encoder, and takes no others");
   if (needed == 0) fail("the model was trained without vectors, and takes none");
-  if (given == 0) fail("the model was trained on given vectors, and needs one for each row; see --vectors");
+  if (given == 0)
+    fail("the model was trained on given vectors, and needs one for each row; see --vectors, or vectors= in Python");
   fail("the model was trained on vectors of {}, and these have {}", count_of(needed, "value"), given);
 }
 

@@ -9,7 +9,9 @@ namespace dyad {
 /// checksum and all else that was left to the encoder's files.
 void attach_encoder(Schema& schema, const Observer& observer);
 
-/// From the schema's encoder, which it must have. An empty text gets zeros.
+/// An empty text gets zeros, and equal texts are encoded once.
+DenseRows vectors_of(const StringTable& texts, const Embedder& embedder, const Observer& observer);
+/// The same from the schema's encoder, which it must have.
 DenseRows vectors_of(const StringTable& texts, const Schema& schema, const Observer& observer);
 
 /// With its texts' vectors, if the schema has an encoder and the batch lacks them.

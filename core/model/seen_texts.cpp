@@ -40,7 +40,7 @@ constexpr double belief_in_equal_vectors = 0.1;
 
 uint64_t hash_of_terms(const Document& document, const Vocabulary& vocabulary) {
   const Row row = document.terms;
-  uint64_t hash = document.given_vector().empty() ? 0 : hash_items(document.vector);
+  uint64_t hash = document.given_vector().empty() ? 0 : hash_of_vector(document.vector);
   for (size_t entry = 0; entry < row.size(); ++entry)
     hash += mix_bits(mix_bits(vocabulary.keys()[row.ids[entry]]) + std::bit_cast<uint32_t>(row.values[entry]));
   return hash;
@@ -196,8 +196,7 @@ bool SeenTexts::leads(TextKey key, uint32_t label) const {
 }
 
 std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
-  const bool has_vector = std::ranges::any_of(document.given_vector(), [](float value) { return value != 0; });
-  if (empty() || (document.terms.empty() && !has_vector)) return {};
+  if (empty() || (document.terms.empty() && is_zeros(document.given_vector()))) return {};
   // What is left of it may equal a training row, and only a spelling could tell them apart.
   if (document.text.empty() && document.unknown_terms > 0) return {};
   const std::span<const Vote> alike = votes_where(votes_.span(), hash_of_terms(document, vocabulary), &Vote::terms);

@@ -61,6 +61,51 @@ TEST_F(WithEncoder, VectorsThatKnowNothingDoNoHarm) {
   EXPECT_GT(accuracy("noisy test.tsv --vectors test.npy"), accuracy("plain test.tsv") - 0.02);
 }
 
+TEST_F(WithEncoder, WhereARowOrAClassHasNoVectorTheWordsDecide) {
+  folder.write("test.tsv", TinyEncoder::rows(8, 0, 3, 2));
+  embed();
+  const auto blank = [&](const std::string& name, const std::string& blanked, uint32_t first_kept_class) {
+    const DenseRows all = parse_npy(folder.read(name), name);
+    std::vector<uint32_t> rows(all.size());
+    for (uint32_t row = 0; row < rows.size(); ++row)
+      rows[row] = row % TinyEncoder::concepts < first_kept_class ? no_id : row;
+    AtomicFile file(folder / blanked);
+    write_npy(all.select(rows), file);
+  };
+  blank("train.npy", "half.npy", 10);
+  blank("test.npy", "none.npy", TinyEncoder::concepts);
+  folder.output_of(
+      "dyad train train.tsv --vectors train.npy -o whole && dyad train train.tsv --vectors half.npy -o half");
+  EXPECT_GT(accuracy("whole test.tsv --vectors none.npy"), 0.95);
+  EXPECT_GT(accuracy("half test.tsv --vectors test.npy"), 0.95);
+}
+
+TEST_F(WithEncoder, EmbedGivesAnEmptyTextZerosAndDoubtsLabelsInTheTextsPlace) {
+  folder.output_of(R"(printf 'id,text\n1,play\n2,\n' | dyad embed --encoder tiny -o two.npy)");
+  const DenseRows two = parse_npy(folder.read("two.npy"), "");
+  EXPECT_FALSE(is_zeros(two[0]));
+  EXPECT_TRUE(is_zeros(two[1]));
+  EXPECT_HAS(folder.run(R"(awk -F'\t' '{print $2 FS $1}' train.tsv | dyad embed --encoder tiny -o a.npy)").err,
+             "if those are the labels");
+  EXPECT_LACKS(folder.run("dyad embed train.tsv --encoder tiny -o a.npy").err, "warning");
+}
+
+TEST_F(WithEncoder, ATableMayHaveNoText) {
+  embed();
+  folder.output_of(R"(cut -f1 train.tsv > labels && dyad train labels --vectors train.npy -o plain &&
+                      { echo id,label; grep -n . labels | tr : ,; } > ids.csv && { echo label; cat labels; } > one.csv &&
+                      sed 's/.*/{"label":"&"}/' labels > rows.jsonl)");
+  const std::string answers = folder.output_of("dyad predict plain --vectors test.npy");
+  for (const std::string file : {"ids.csv", "one.csv", "rows.jsonl"}) {
+    folder.output_of("dyad train --text-column none --vectors train.npy -o model " + file);
+    EXPECT_EQ(folder.output_of("dyad predict model --vectors test.npy"), answers) << file;
+  }
+  EXPECT_HAS(folder.run("dyad train ids.csv --vectors train.npy -o model").err, "--text-column none");
+  const std::string predict = "dyad predict plain ids.csv --text-column none --id-column id --vectors train.npy";
+  EXPECT_HAS(folder.output_of(predict), "\n2\tc1\t");
+  EXPECT_HAS(folder.output_of(predict + " --annotate coded.csv && cat coded.csv"), "2,c1,c1,");
+}
+
 TEST_F(WithEncoder, AMissingOrDifferentEncoderIsAClearError) {
   folder.output_of(
       "dyad train train.tsv -o model --encoder tiny && dyad predict model test.tsv > before && mv tiny moved");

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn
+from sklearn.model_selection import cross_val_score
 
 import dyad
 
@@ -47,6 +49,13 @@ def test_every_call_takes_vectors_and_weights_choose_them():
     assert model.explain(None, vectors=test[3:4])[0][0].label == 3
     assert [row.label for row in model.nearest_rows(None, by_meaning=True, vectors=test[3:4])[0]] == [3, 3, 3]
     assert model.answer(None, vectors=np.zeros((1, 20)))[0].label is None
+
+
+def test_cross_validation_routes_the_vectors():
+    train, labels = clusters(12, 1)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = dyad.Classifier().set_fit_request(vectors=True).set_score_request(vectors=True)
+        assert cross_val_score(model, [""] * len(labels), labels, cv=2, params={"vectors": train}).min() > 0.95
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int8"])

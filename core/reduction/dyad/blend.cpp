@@ -155,19 +155,20 @@ Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
 }
 
 Blend Blend::with_vectors(bool has_taxonomy) {
+  // Chosen on held-out rows. Meaning is mostly worth more than this, but not where a code or a name decides.
   if (has_taxonomy) return {.cosine = 8, .outside = 3.5F, .meaning = 4};
-  return {.cosine = 3, .outside = 2, .meaning = 9, .label = 2.5F};
+  return {.cosine = 8, .outside = 2, .meaning = 7, .label = 2};
 }
 
-void Blend::save(ModelWriter& writer) const {
-  writer.put_array("blend", std::array{network, cosine, svm, log_size, outside});
-  if (weighs_vectors()) writer.put_array("blend.vectors", std::array{meaning, label});
+void Blend::save(ModelWriter& writer, const std::string& name) const {
+  writer.put_array(name, std::array{network, cosine, svm, log_size, outside});
+  if (weighs_vectors()) writer.put_array(name + ".vectors", std::array{meaning, label});
 }
 
-Blend Blend::load(const ModelReader& reader) {
-  const auto first = reader.value<std::array<float, 5>>("blend");
+Blend Blend::load(const ModelReader& reader, const std::string& name) {
+  const auto first = reader.value<std::array<float, 5>>(name);
   const auto last =
-      reader.has("blend.vectors") ? reader.value<std::array<float, 2>>("blend.vectors") : std::array<float, 2>();
+      reader.has(name + ".vectors") ? reader.value<std::array<float, 2>>(name + ".vectors") : std::array<float, 2>();
   return {first[0], first[1], first[2], first[3], first[4], last[0], last[1]};
 }
 

@@ -37,8 +37,8 @@ struct Blend {
   static Blend with_vectors(bool has_taxonomy);
   bool weighs_vectors() const { return meaning != 0 || label != 0; }
 
-  void save(ModelWriter& writer) const;
-  static Blend load(const ModelReader& reader);
+  void save(ModelWriter& writer, const std::string& name) const;
+  static Blend load(const ModelReader& reader, const std::string& name);
 
   float score(const Opinions& of) const {
     return network * of.network + cosine * of.cosine + svm * of.svm + log_size * of.log_size + meaning * of.meaning +

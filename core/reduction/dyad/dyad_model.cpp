@@ -102,7 +102,8 @@ void DyadModel::save(ModelWriter& writer) const {
   save_evidence(parts_.evidence, writer);
   parts_.scorer.save(writer);
   writer.put_array("svm_weights", parts_.svm_weights);
-  parts_.blend.save(writer);
+  parts_.blend.save(writer, "blend");
+  if (parts_.blend_without_vector) parts_.blend_without_vector->save(writer, "blend_without_vector");
   writer.put_array("held_out", parts_.held_out);
   writer.put_value("lone_held_out", parts_.lone_held_out);
   writer.put_value("trained_size", parts_.trained_size);
@@ -114,7 +115,8 @@ std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds 
   DyadParts parts{ClassIndex::load(reader, stored.term_count, stored.class_count), load_evidence(kinds, stored)};
   parts.scorer = Scorer::load(reader, parts.evidence);
   parts.svm_weights = reader.array<float>("svm_weights");
-  parts.blend = Blend::load(reader);
+  parts.blend = Blend::load(reader, "blend");
+  if (reader.has("blend_without_vector")) parts.blend_without_vector = Blend::load(reader, "blend_without_vector");
   parts.held_out = reader.array<Confidence>("held_out");
   const bool is_format_1 = reader.version() == 1;
   parts.lone_held_out = is_format_1 ? 0 : reader.value<uint64_t>("lone_held_out");

@@ -31,6 +31,12 @@ struct DyadParts {
   ModelSize trained_size = {};
   /// Of the held-out rows, if there is a taxonomy.
   Array<JudgedStep> held_out_steps = {};
+  /// Where vectors are given, a row may lack one, and the scorer may never have met such a row.
+  std::optional<Blend> blend_without_vector = {};
+
+  const Blend& blend_for(const Document& document) const {
+    return blend_without_vector && is_zeros(document.vector) ? *blend_without_vector : blend;
+  }
 };
 
 }  // namespace dyad

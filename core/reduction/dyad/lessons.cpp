@@ -101,10 +101,11 @@ double Lessons::caution() const {
   return std::max(thinned / rows, worth / (worth + static_cast<double>(left_out_)));
 }
 
-const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker) const {
+const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker, bool hides_vector) const {
   const uint32_t row = rows_[lesson];
   const uint32_t variant = variant_of_[lesson];
-  const Document document = variant == no_id ? job_.batch.document_of_label(row) : variants_[variant];
+  Document document = variant == no_id ? job_.batch.document_of_label(row) : variants_[variant];
+  if (hides_vector) document.vector = {};
   if (lesson >= left_out_) return maker.find_kept_in(document, candidates_, leaving_out_, row);
   if (leaves_out_ || lesson < held_out_) return maker.find_left_out(document, candidates_, leaving_out_, row);
   return maker.find(document, candidates_);

@@ -29,7 +29,7 @@ class Lessons {
   double caution() const;
 
   /// The lesson's row beside its candidates.
-  const Shortlist& shortlist(size_t lesson, ShortlistMaker& maker) const;
+  const Shortlist& shortlist(size_t lesson, ShortlistMaker& maker, bool hides_vector = false) const;
 
  private:
   void add_variants(Random& random);

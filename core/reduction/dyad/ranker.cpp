@@ -8,14 +8,15 @@ std::span<const Scored> Ranker::rank(const Document& document, size_t candidates
   const Shortlist& list = shortlists_.find(document, candidates);
   if (document.terms.empty() && list.candidates.empty()) return {};
   const std::span<const Opinions> opinions = opinions_.opinions_of(list);
+  const Blend& blend = parts_.blend_for(document);
   ranking_.clear();
   for (size_t place = 0; place < opinions.size(); ++place)
-    ranking_.push_back({list.candidates[place].label, parts_.blend.score(opinions[place])});
+    ranking_.push_back({list.candidates[place].label, blend.score(opinions[place])});
   // By score, not by probability, which may round to the same number.
   sort_by_score(ranking_);
   chances_.clear();
   for (const Scored& answer : ranking_) chances_.push_back(answer.score);
-  const float outside = softmax_with_outside(chances_, parts_.blend.outside);
+  const float outside = softmax_with_outside(chances_, blend.outside);
   for (size_t place = 0; place < ranking_.size(); ++place) ranking_[place].score = chances_[place];
   if (ranking_.size() < width) add_other_classes(*list.query, width, outside);
   return ranking_;

@@ -61,17 +61,20 @@ class Trainer {
       svms.emplace(parts_.index, lessons_.leaving_out(), lessons_.left_out_rows());
       parts_.svm_weights = svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer);
     }
-    const std::vector<HeldOutList> lists = held_out_lists();
+    const std::vector<HeldOutList> lists = held_out_lists(/*hides_vectors=*/false);
     const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
     const Blend prior = has_meaning ? Blend::with_vectors(has_taxonomy(job_)) : Blend();
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
     parts_.blend = choose_blend(lists, goal, lessons_.caution(), prior);
+    if (job_.batch.vectors.are_given())
+      parts_.blend_without_vector = choose_blend(held_out_lists(/*hides_vectors=*/true), goal, lessons_.caution());
     parts_.held_out = answer_held_out(lists, parts_.blend);
     if (has_taxonomy(job_)) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
     parts_.svm_weights = {};
-    if (svms && parts_.blend.svm > 0) parts_.svm_weights = svms->fit(rivals_, 0, seeds_.next(), job_.observer);
+    if (svms && (parts_.blend.svm > 0 || parts_.blend_without_vector.value_or(Blend()).svm > 0))
+      parts_.svm_weights = svms->fit(rivals_, 0, seeds_.next(), job_.observer);
     return std::move(parts_);
   }
 
@@ -125,12 +128,13 @@ class Trainer {
     parts_.scorer.network = train_network(lists, plan, job_.observer);
   }
 
-  std::vector<HeldOutList> held_out_lists() {
+  std::vector<HeldOutList> held_out_lists(bool hides_vectors) {
     std::vector<HeldOutList> lists(lessons_.held_out());
     PerThread<OpinionMaker> makers([&] { return OpinionMaker(parts_); });
     job_.observer.progress("tuning on held-out rows", 0, 0);
     parallel_for(lists.size(), 64, [&](size_t lesson) {
-      const Shortlist& list = shortlist_of(lesson);
+      const Shortlist& list =
+          hides_vectors ? lessons_.shortlist(lesson, shortlists_.local(), hides_vectors) : shortlist_of(lesson);
       const std::span<const Opinions> opinions = makers.local().opinions_of(list);
       const uint32_t truth = lessons_.truth(lesson);
       const bool is_alone = lessons_.is_alone(lessons_.left_out_rows()[lesson]);
