@@ -87,7 +87,7 @@ class OwnTable {
       const Found found = find_parts(all, of_update).text;
       return found.columns == text_columns_ && !found.in_doubt && found.naming != Naming::none;
     };
-    if (finds_text("")) return std::nullopt;
+    if (text_columns_.empty() || finds_text("")) return std::nullopt;
     Names names;
     Names numbers;
     for (const size_t column : text_columns_) {

@@ -7,6 +7,20 @@
 namespace dyad {
 namespace {
 
+/// The inputs or the outputs of a product, in groups that are each padded.
+struct Side {
+  size_t size;
+  size_t group;
+
+  size_t place_of(size_t value) const { return value / group * padded_width(group) + value % group; }
+  size_t padded() const { return place_of(size); }
+
+  void spread(std::span<const float> values, float* places) const {
+    for (size_t first = 0; first < size; first += group)
+      std::ranges::copy(values.subspan(first, group), places + place_of(first));
+  }
+};
+
 class WeightReader {
  public:
   WeightReader(const EncoderConfig& config, const Safetensors& file) : config_(config), file_(file) {}
@@ -20,27 +34,33 @@ class WeightReader {
   Bert::Layer layer(size_t number) const {
     const std::string start = fmt::format("encoder.layer.{}.", number);
     const std::string self = start + "attention.self.";
-    const size_t width = config_.width;
-    return {.project = linear({self + "query", self + "key", self + "value"}, width, width),
-            .merge = linear({start + "attention.output.dense"}, width, width),
+    const Side state{config_.width, config_.width};
+    const Side heads{config_.width, config_.width / config_.heads};
+    const Side inner{config_.inner_width, config_.inner_width};
+    return {.project = linear({self + "query", self + "key", self + "value"}, heads, state),
+            .merge = linear({start + "attention.output.dense"}, state, heads),
             .after_attention = norm(start + "attention.output"),
-            .widen = linear({start + "intermediate.dense"}, config_.inner_width, width),
-            .narrow = linear({start + "output.dense"}, width, config_.inner_width),
+            .widen = linear({start + "intermediate.dense"}, inner, state),
+            .narrow = linear({start + "output.dense"}, state, inner),
             .last = norm(start + "output")};
   }
 
  private:
   /// The parts, which are of one shape, with their outputs one after another.
-  Linear linear(const std::vector<std::string>& parts, size_t outputs, size_t inputs) const {
-    const size_t stride = padded_width(inputs);
+  Linear linear(const std::vector<std::string>& parts, Side outputs, Side inputs) const {
     std::vector<float> weights;
     std::vector<float> biases;
     for (const std::string& part : parts) {
-      const Tensor& tensor = file_.matrix(part + ".weight", outputs, inputs);
-      const size_t start = weights.size();
-      weights.resize(start + padded_width(outputs) * stride);
-      for (size_t row = 0; row < outputs; ++row) tensor.read_row(row, std::span(weights).subspan(start + row * stride));
-      std::ranges::copy(file_.vector(part + ".bias", outputs, padded_width(outputs)), std::back_inserter(biases));
+      const Tensor& tensor = file_.matrix(part + ".weight", outputs.size, inputs.size);
+      const size_t first = biases.size();
+      biases.resize(first + outputs.padded());
+      weights.resize(biases.size() * inputs.padded());
+      outputs.spread(file_.vector(part + ".bias", outputs.size, outputs.size), &biases[first]);
+      std::vector<float> values(inputs.size);
+      for (size_t row = 0; row < outputs.size; ++row) {
+        tensor.read_row(row, values);
+        inputs.spread(values, &weights[(first + outputs.place_of(row)) * inputs.padded()]);
+      }
     }
     return {std::move(weights), biases};
   }

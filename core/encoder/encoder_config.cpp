@@ -12,6 +12,7 @@ using nlohmann::json;
 
 // Several times those of the largest BERT.
 constexpr size_t most_layers = 128;
+constexpr size_t most_heads = 256;
 constexpr size_t most_inner_width = 16'384;
 constexpr size_t most_positions = 8192;
 constexpr size_t most_vocabulary = size_t{1} << 22;
@@ -49,7 +50,7 @@ void read_network(const json& file, EncoderConfig& config) {
   };
   config.layers = size("num_hidden_layers", 1, most_layers);
   config.width = size("hidden_size", 1, most_vector_size);
-  config.heads = size("num_attention_heads", 1, config.width);
+  config.heads = size("num_attention_heads", 1, most_heads);
   config.inner_width = size("intermediate_size", 1, most_inner_width);
   config.vocabulary = size("vocab_size", 1, most_vocabulary);
   config.positions = size("max_position_embeddings", 3, most_positions);

@@ -46,7 +46,7 @@ void ForwardPass::look_up(std::span<const Tokens> texts) {
       change(tokens_, bert_.first);
     }
   }
-  mixed_.resize(states_.size());
+  mixed_.resize(std::max(mixed_.size(), tokens_ * attention_.width()));
 }
 
 void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts) {
@@ -58,7 +58,7 @@ void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts
     for (size_t token = 0; token < tokens; ++token) {
       product_.get(project, token, &projected_[position * project.outputs()]);
       if (++position < texts[0].size()) continue;
-      attention_.apply(projected_.data(), position, &mixed_[(first + token + 1 - position) * stride_]);
+      attention_.apply(projected_.data(), position, &mixed_[(first + token + 1 - position) * attention_.width()]);
       texts = texts.subspan(1);
       position = 0;
     }
@@ -66,7 +66,8 @@ void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts
 }
 
 void ForwardPass::finish_tile(const Bert::Layer& layer, size_t first, size_t tokens) {
-  for (size_t token = 0; token < tokens; ++token) put(layer.merge, token, &mixed_[(first + token) * stride_]);
+  for (size_t token = 0; token < tokens; ++token)
+    put(layer.merge, token, &mixed_[(first + token) * attention_.width()]);
   product_.multiply(layer.merge, tokens);
   for (size_t token = 0; token < tokens; ++token) {
     product_.get(layer.merge, token, change_.data());

@@ -28,7 +28,8 @@ HWY_INLINE float total(TokenLanes values) { return hn::GetLane(hn::SumOfLanes(fl
 HWY_INLINE float greatest(TokenLanes values) { return hn::GetLane(hn::MaxOfLanes(floats, values)); }
 
 ByteScale round_to_bytes(std::span<const float> values, const float* factors, uint8_t* bytes) {
-  constexpr float greatest_byte = 255;
+  // One short of a byte's, since the zero is rounded too.
+  constexpr float steps = 254;
   const auto scaled = [&](size_t at) HWY_ATTR { return load(&values[at]) * load(factors + at); };
   TokenLanes low = splat(0);
   TokenLanes high = splat(0);
@@ -37,18 +38,15 @@ ByteScale round_to_bytes(std::span<const float> values, const float* factors, ui
     high = hn::Max(high, hn::Max(scaled(at), scaled(at + lanes)));
   }
   const float below = greatest(hn::Neg(low));
-  const float step = std::max((greatest(high) + below) / greatest_byte, std::numeric_limits<float>::min());
-  const ByteScale scale{step, std::nearbyint(below / step)};
-  const hn::RebindToSigned<TokenFloats> integers;
-  const hn::Rebind<uint8_t, TokenFloats> narrow;
-  // From 2^23 on floats are whole, so the addition rounds, and leaves the number in the lowest bits.
-  const TokenLanes whole = splat(0x1.8p23F);
-  const TokenLanes start = whole + splat(scale.zero);
+  const float step = std::max((greatest(high) + below) / steps, std::numeric_limits<float>::min());
+  const ByteScale scale{step, std::ceil(below / step)};
+  // From 2^23 on floats are whole, so the addition rounds, and leaves the number in the lowest byte.
+  const TokenLanes start = splat(0x1.8p23F + scale.zero);
   const TokenLanes per_step = splat(1 / step);
-  for (size_t at = 0; at < values.size(); at += lanes) {
-    const auto place = hn::BitCast(integers, hn::MulAdd(scaled(at), per_step, start)) - hn::BitCast(integers, whole);
-    hn::StoreU(hn::DemoteTo(narrow, place), narrow, bytes + at);
-  }
+  const hn::RebindToUnsigned<TokenFloats> words;
+  const hn::Rebind<uint8_t, TokenFloats> narrow;
+  for (size_t at = 0; at < values.size(); at += lanes)
+    hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(words, hn::MulAdd(scaled(at), per_step, start))), narrow, bytes + at);
   return scale;
 }
 
@@ -112,7 +110,7 @@ HWY_INLINE TokenLanes power_of_two(TokenLanes power) {
   return hn::BitCast(floats, hn::BitCast(integers, series) + hn::ShiftLeft<23>(hn::BitCast(integers, rounded)));
 }
 
-void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals) {
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* shares) {
   // Less would only give subnormal numbers, which are slow.
   constexpr float least_power = -60;
   const size_t padded = (size + lanes - 1) / lanes * lanes;
@@ -122,10 +120,10 @@ void soften(float* scores, size_t rows, size_t stride, size_t size, float scale,
   for (size_t row = 0; row < rows; ++row) {
     TokenLanes high = load(scores + row * stride);
     for (size_t at = lanes; at < padded; at += lanes) high = hn::Max(high, load(scores + row * stride + at));
-    totals[row] = greatest(high);
+    shares[row] = greatest(high);
   }
   for (size_t row = 0; row < rows; ++row, scores += stride) {
-    const TokenLanes high = splat(totals[row]);
+    const TokenLanes high = splat(shares[row]);
     TokenLanes sums = splat(0);
     for (size_t at = 0; at < padded; at += lanes) {
       const TokenLanes power = (load(scores + at) - high) * splat(scale * std::numbers::log2e_v<float>);
@@ -133,7 +131,59 @@ void soften(float* scores, size_t rows, size_t stride, size_t size, float scale,
       hn::StoreU(weight, floats, scores + at);
       sums += weight;
     }
-    totals[row] = total(sums);
+    shares[row] = 1 / total(sums);
+  }
+}
+
+/// So many rows by two vectors stay in registers while the inner dimension goes by.
+template <size_t height>
+HWY_INLINE void multiply_strip(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors,
+                               Rows<float> product) {
+  for (size_t column = 0; column < shape.columns; column += 2 * lanes) {
+    TokenLanes low[height];
+    TokenLanes high[height];
+    for (size_t row = 0; row < height; ++row) {
+      low[row] = splat(0);
+      high[row] = splat(0);
+    }
+    for (size_t inner = 0; inner < shape.inner; ++inner) {
+      for (size_t row = 0; row < height; ++row) {
+        low[row] = hn::MulAdd(splat(left[row][inner]), load(right[inner] + column), low[row]);
+        high[row] = hn::MulAdd(splat(left[row][inner]), load(right[inner] + column + lanes), high[row]);
+      }
+    }
+    for (size_t row = 0; row < height; ++row) {
+      hn::StoreU(low[row] * splat(factors[row]), floats, product[row] + column);
+      hn::StoreU(high[row] * splat(factors[row]), floats, product[row] + column + lanes);
+    }
+  }
+}
+
+template <size_t height>
+HWY_INLINE void multiply_from(size_t row, Shape shape, Rows<const float> left, Rows<const float> right,
+                              const float* factors, Rows<float> product) {
+  for (; row + height <= shape.rows; row += height)
+    multiply_strip<height>(shape, {left[row], left.stride}, right, factors + row, {product[row], product.stride});
+  if constexpr (height > 1) multiply_from<height - 1>(row, shape, left, right, factors, product);
+}
+
+void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product) {
+  // Twelve sums, of AVX2's sixteen registers.
+  multiply_from<6>(0, shape, left, right, factors, product);
+}
+
+void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns) {
+  // The compiler's own vectors of four, which every processor has.
+  using Four = float __attribute__((vector_size(16), aligned(4)));
+  for (size_t row = 0; row < count; row += 4) {
+    for (size_t at = 0; at < width; at += 4) {
+      Four block[4];
+      for (size_t next = 0; next < 4; ++next)
+        block[next] = *reinterpret_cast<const Four*>(rows[std::min(row + next, count - 1)] + at);
+      for (size_t next = 0; next < 4; ++next)
+        *reinterpret_cast<Four*>(columns[at + next] + row) =
+            Four{block[0][next], block[1][next], block[2][next], block[3][next]};
+    }
   }
 }
 
@@ -162,9 +212,19 @@ void add_and_normalise(std::span<float> values, const float* added, size_t size,
   HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, added, size, epsilon, gains, biases);
 }
 
+HWY_EXPORT(multiply);
+void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product) {
+  HWY_DYNAMIC_DISPATCH(multiply)(shape, left, right, factors, product);
+}
+
+HWY_EXPORT(turn_rows);
+void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns) {
+  HWY_DYNAMIC_DISPATCH(turn_rows)(rows, count, width, columns);
+}
+
 HWY_EXPORT(soften);
-void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals) {
-  HWY_DYNAMIC_DISPATCH(soften)(scores, rows, stride, size, scale, totals);
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* shares) {
+  HWY_DYNAMIC_DISPATCH(soften)(scores, rows, stride, size, scale, shares);
 }
 
 }  // namespace dyad::kernels

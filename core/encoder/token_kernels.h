@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-// The SIMD loops of an encoder. Each works on one token's values, so no other token can change a result.
+// The SIMD loops of an encoder. Each works on one token's values or one text's, so no other text can change a result.
 namespace dyad::kernels {
 
 /// A token's values are padded to a multiple of this many floats.
@@ -37,8 +37,29 @@ void gelu(std::span<float> values);
 void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
                        const float* biases);
 
-/// In each row, the first `size` scores become exp(scale (x - their greatest)), and `totals` gets their sum. The
-/// stride is padded.
-void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* totals);
+/// In each row, the first `size` scores become exp(scale (x - their greatest)), and `shares` gets one over their sum.
+/// The stride is padded.
+void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* shares);
+
+template <class Value>
+struct Rows {
+  Value* first;
+  size_t stride;
+
+  Value* operator[](size_t row) const { return first + row * stride; }
+};
+
+struct Shape {
+  size_t rows;
+  size_t inner;
+  /// Padded.
+  size_t columns;
+};
+
+/// Each row of `product` becomes its factor times that of `left` times `right`.
+void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product);
+
+/// Writes the rows, of a padded width, as columns. Some columns after them, up to a padded count, get the last again.
+void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns);
 
 }  // namespace dyad::kernels

@@ -2,9 +2,18 @@
 
 #include <algorithm>
 
+#include "core/reduction/dyad/evidence/vectors/vector_store.h"
+
 namespace dyad {
 
-std::span<const Scored> Ranker::rank(const Document& document, size_t candidates, size_t width) {
+Ranker::Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), opinions_(parts) {
+  const VectorStore* store = parts.blend_without_vector ? learned_among<VectorStore>(parts.evidence) : nullptr;
+  for (uint32_t label = 0; store != nullptr && label < parts.index.class_count(); ++label) {
+    if (store->lacks_vectors(label)) partial_store_ = store;
+  }
+}
+
+std::span<const Scored> Ranker::rank_by_blend(const Document& document, size_t candidates, size_t width) {
   const Shortlist& list = shortlists_.find(document, candidates);
   if (document.terms.empty() && list.candidates.empty()) return {};
   const std::span<const Opinions> opinions = opinions_.opinions_of(list);
@@ -19,6 +28,27 @@ std::span<const Scored> Ranker::rank(const Document& document, size_t candidates
   const float outside = softmax_with_outside(chances_, blend.outside);
   for (size_t place = 0; place < ranking_.size(); ++place) ranking_[place].score = chances_[place];
   if (ranking_.size() < width) add_other_classes(*list.query, width, outside);
+  return ranking_;
+}
+
+// A class without vectors seems far from every row that has one. So it keeps the probability that the words alone give
+// it, and the other classes share the rest.
+std::span<const Scored> Ranker::rank(const Document& document, size_t candidates, size_t width) {
+  if (partial_store_ == nullptr || is_zeros(document.vector) || document.terms.empty())
+    return rank_by_blend(document, candidates, width);
+  const auto lacks_vectors = [&](const Scored& answer) { return partial_store_->lacks_vectors(answer.label); };
+  Document words = document;
+  words.vector = {};
+  by_words_.clear();
+  std::ranges::copy_if(rank_by_blend(words, candidates, 0), std::back_inserter(by_words_), lacks_vectors);
+  float left = 1;
+  for (const Scored& answer : by_words_) left -= answer.score;
+  rank_by_blend(document, candidates, width);
+  std::erase_if(ranking_,
+                [&](const Scored& answer) { return std::ranges::count(by_words_, answer.label, &Scored::label) > 0; });
+  for (Scored& answer : ranking_) answer.score *= std::max(left, 0.0F);
+  ranking_.insert(ranking_.end(), by_words_.begin(), by_words_.end());
+  std::ranges::stable_sort(ranking_, std::greater(), &Scored::score);
   return ranking_;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/matrix_product.h"
+#include "core/reduction/dyad/matrix_product.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {

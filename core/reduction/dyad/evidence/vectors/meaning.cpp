@@ -54,27 +54,10 @@ class Measurer {
       all_[own - list.candidates.begin()].ridge += weights[row];
     }
     for (Nearness& each : all_) each.fit = each.centroid + tuning.vectors.ridge_in_fit * each.ridge;
-    stand_in_for_missing(list);
     return all_;
   }
 
  private:
-  /// A class whose rows have no vector would seem far from everything. It takes the measures of the candidate that
-  /// matches the words most nearly as well as it does, so that the words decide.
-  void stand_in_for_missing(const Shortlist& list) {
-    const auto has_vectors = [&](size_t place) { return all_[place].centroid_length > 0; };
-    for (size_t place = 0; place < all_.size(); ++place) {
-      float least_gap = INFINITY;
-      for (size_t other = 0; other < all_.size() && !has_vectors(place); ++other) {
-        const float gap = std::abs(list.candidates[other].cosine - list.candidates[place].cosine);
-        if (!has_vectors(other) || gap >= least_gap) continue;
-        least_gap = gap;
-        all_[place] = all_[other];
-        all_[place].centroid_length = 0;
-      }
-    }
-  }
-
   void measure_class(const Candidate& candidate, const VectorStore& store, Nearness& nearness) {
     const VectorQuery::Centroid centroid = query_.centroid(candidate.label, candidate.without);
     nearness.centroid = centroid.cosine;

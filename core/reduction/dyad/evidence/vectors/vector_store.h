@@ -23,6 +23,8 @@ struct VectorStore final : Learned {
   ByteVectors whitened_rows;
 
   uint32_t size_of(uint32_t label) const { return first_row[label + 1] - first_row[label]; }
+  /// The class has rows, and none of them has a vector.
+  bool lacks_vectors(uint32_t label) const { return size_of(label) > 0 && centroids.length(label) == 0; }
   uint32_t label_of(uint32_t row) const;
   std::string_view text_of(size_t row) const { return texts.size() == 0 ? "" : texts[row]; }
 

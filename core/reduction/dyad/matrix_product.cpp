@@ -1,8 +1,8 @@
-#include "core/base/matrix_product.h"
+#include "core/reduction/dyad/matrix_product.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/base/matrix_product.cpp"
+#define HWY_TARGET_INCLUDE "core/reduction/dyad/matrix_product.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 // clang-format on
