@@ -172,6 +172,8 @@ TEST_F(Spreadsheets, ACoarseAnswerIsLearnedOnlyOnceAPersonHasChangedIt) {
              "line 2 (and 1 more line): a coarse answer is no label");
   EXPECT_EQ(label_of("matcha"), "011");
   EXPECT_NE(label_of("leaves"), "01");
+  folder.write("out.csv", "Text,Dyad Label,DYAD_COARSE\nleaves,01,01\nmatcha,011,01\n");
+  EXPECT_HAS(folder.run("dyad update model out.csv -o model").err, "line 2: a coarse answer is no label");
 }
 
 TEST_F(Spreadsheets, NothingIsWrittenWhereItCannotBeWhole) {

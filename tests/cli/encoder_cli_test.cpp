@@ -78,6 +78,8 @@ TEST_F(WithEncoder, WhereARowOrAClassHasNoVectorTheWordsDecide) {
       "dyad train train.tsv --vectors train.npy -o whole && dyad train train.tsv --vectors half.npy -o half");
   EXPECT_GT(accuracy("whole test.tsv --vectors none.npy"), 0.95);
   EXPECT_GT(accuracy("half test.tsv --vectors test.npy"), 0.95);
+  folder.output_of("dyad update half train.tsv --vectors half.npy -o again");
+  EXPECT_GT(accuracy("again test.tsv --vectors test.npy"), 0.95);
 }
 
 TEST_F(WithEncoder, EmbedGivesAnEmptyTextZerosAndDoubtsLabelsInTheTextsPlace) {

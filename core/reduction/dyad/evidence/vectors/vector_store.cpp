@@ -104,7 +104,9 @@ std::shared_ptr<const Learned> VectorStore::updated(const UpdateJob& job, const 
   std::iota(in_order.begin(), in_order.end(), 0);
   const ByteVectors added = centred_rows(job.batch, in_order, whitening);
   std::unordered_set<uint64_t> corrected;
-  for (size_t row = 0; row < added.count(); ++row) corrected.insert(hash_items(added.bytes(row)));
+  for (size_t row = 0; row < added.count(); ++row) {
+    if (added.length(row) > 0) corrected.insert(hash_items(added.bytes(row)));
+  }
 
   const std::vector<uint32_t> old_of = job.old_classes();
   const ClassMembers members(job.added);
