@@ -26,14 +26,16 @@ class PlainBert {
   States states_of(const std::vector<uint32_t>& tokens) const {
     States states;
     for (const uint32_t token : tokens) {
-      const Vector rest = sum(row("embeddings.position_embeddings.weight", states.size()), row("embeddings.token_type_embeddings.weight", 0));
+      const Vector rest = sum(row("embeddings.position_embeddings.weight", states.size()),
+                              row("embeddings.token_type_embeddings.weight", 0));
       states.push_back(norm("embeddings", sum(row("embeddings.word_embeddings.weight", token), rest)));
     }
     for (size_t layer = 0; layer < TinyEncoder::layers; ++layer) {
       const std::string start = "encoder.layer." + std::to_string(layer);
       const States mixed = attend(start + ".attention.self", states);
       for (size_t token = 0; token < states.size(); ++token) {
-        const Vector middle = norm(start + ".attention.output", sum(states[token], linear(start + ".attention.output.dense", mixed[token])));
+        const Vector middle = norm(start + ".attention.output",
+                                   sum(states[token], linear(start + ".attention.output.dense", mixed[token])));
         Vector inner = linear(start + ".intermediate.dense", middle);
         for (double& value : inner) value *= std::erfc(-value / std::sqrt(2)) / 2;
         states[token] = norm(start + ".output", sum(middle, linear(start + ".output.dense", inner)));
@@ -120,7 +122,8 @@ double distance(std::span<const float> found, const Vector& expected) {
 std::vector<std::string> random_texts(size_t count, Random& random) {
   std::vector<std::string> texts(count);
   for (std::string& text : texts) {
-    for (size_t words = random.below(60); words > 0; --words) text += TinyEncoder::word(random.below(TinyEncoder::concepts), 0) + " ";
+    for (size_t words = random.below(60); words > 0; --words)
+      text += TinyEncoder::word(random.below(TinyEncoder::concepts), 0) + " ";
   }
   return texts;
 }
@@ -136,7 +139,8 @@ class Tiny : public ::testing::Test {
     Random random(3);
     const std::vector<std::string> texts = random_texts(8, random);
     std::vector<Vector> expected(texts.size());
-    for (size_t row = 0; row < texts.size(); ++row) expected[row] = pooled(PlainBert(tiny).states_of(encoder.tokens_of(texts[row])), mode);
+    for (size_t row = 0; row < texts.size(); ++row)
+      expected[row] = pooled(PlainBert(tiny).states_of(encoder.tokens_of(texts[row])), mode);
     on_every_instruction_set([&] {
       const DenseRows found = encoder.embed(StringTable::of(texts), {});
       for (size_t row = 0; row < texts.size(); ++row) EXPECT_LT(distance(found[row], expected[row]), tolerance) << mode;
@@ -152,7 +156,8 @@ class Tiny : public ::testing::Test {
     return message;
   }
 
-  std::string pieces_of(const std::string& text, const Settings& settings = {}, const std::string& name = "tiny") const {
+  std::string pieces_of(const std::string& text, const Settings& settings = {},
+                        const std::string& name = "tiny") const {
     std::vector<std::string> pieces;
     for (const uint32_t token : open(settings, name)->tokens_of(text)) pieces.push_back(tiny.pieces.at(token));
     return join(pieces, " ");
@@ -186,7 +191,8 @@ TEST_F(Tiny, AVectorDependsOnNeitherItsBatchNorTheThreads) {
     DenseRows together;
     with_threads(3, [&] { together = encoder->embed(StringTable::of(texts), {}); });
     for (size_t row = 0; row < texts.size(); ++row)
-      EXPECT_TRUE(std::ranges::equal(together[row], encoder->embed(StringTable::of(std::array{texts[row]}), {})[0])) << row;
+      EXPECT_TRUE(std::ranges::equal(together[row], encoder->embed(StringTable::of(std::array{texts[row]}), {})[0]))
+          << row;
   }
 }
 
@@ -222,7 +228,8 @@ TEST_F(Tiny, WordPieceFollowsBertsRules) {
 }
 
 TEST_F(Tiny, UnigramTakesTheLikeliestCutAfterItsCharacterMap) {
-  const std::vector<std::pair<std::string, double>> scored = {{"▁", -1}, {"▁ab", -9}, {"▁a", -2}, {"b", -3}, {"bc", -4}, {"c", -8}};
+  const std::vector<std::pair<std::string, double>> scored = {{"▁", -1}, {"▁ab", -9}, {"▁a", -2},
+                                                              {"b", -3}, {"bc", -4},  {"c", -8}};
   tiny.files["tokenizer.json"] = TinyEncoder::unigram_file(scored);
   tiny.pieces = {"<s>", "<pad>", "</s>", "<unk>"};
   for (const auto& entry : scored) tiny.pieces.push_back(entry.first);
@@ -257,7 +264,8 @@ TEST_F(Tiny, WhatItCannotRunIsRefusedByName) {
 
 TEST_F(Tiny, ADamagedFileIsRefused) {
   const std::string weights = tiny.files["model.safetensors"];
-  EXPECT_HAS(refusal("model.safetensors", "", weights.substr(0, weights.size() - 1)), "model.safetensors: the file is cut short");
+  EXPECT_HAS(refusal("model.safetensors", "", weights.substr(0, weights.size() - 1)),
+             "model.safetensors: the file is cut short");
   EXPECT_HAS(refusal("model.safetensors", "", ""), "cut short");
   EXPECT_HAS(refusal("model.safetensors", "", "version https://git-lfs"), "git lfs pull");
   EXPECT_HAS(refusal("model.safetensors", "", weights.substr(0, weights.size() - 2) + "\xff\x7f"), "not finite");

@@ -18,7 +18,8 @@ class Hub : public ::testing::Test {
     const auto headed = [&](const std::string& whole) {
       return words[0] == "HEAD" ? whole.substr(0, whole.find("\r\n\r\n") + 4) : whole;
     };
-    if (words[1] == "/store") return headed(reply(200, tiny.files.at("model.safetensors") + appended, "ETag: \"other\"\r\n"));
+    if (words[1] == "/store")
+      return headed(reply(200, tiny.files.at("model.safetensors") + appended, "ETag: \"other\"\r\n"));
     std::string file = replace_all(words[1], commit, "main");
     const std::string start = "/owner/tiny/resolve/main/";
     if (!file.starts_with(start)) return reply(401, "");
@@ -26,12 +27,14 @@ class Hub : public ::testing::Test {
     if (!tiny.files.contains(file)) return reply(404, "");
     const std::string sum = sha256_of(tiny.files.at(file));
     const std::string version = fmt::format("X-Repo-Commit: {}\r\n", commit);
-    if (file == "model.safetensors") return reply(302, "", fmt::format("{}X-Linked-Etag: \"{}\"\r\nLocation: /store\r\n", version, sum));
+    if (file == "model.safetensors")
+      return reply(302, "", fmt::format("{}X-Linked-Etag: \"{}\"\r\nLocation: /store\r\n", version, sum));
     return headed(reply(200, tiny.files.at(file), fmt::format("{}ETag: W/\"{}\"\r\n", version, sum.substr(0, 40))));
   }
 
   Output run(const std::string& command) const {
-    return folder.run(fmt::format("unset HF_HUB_CACHE; export HF_HOME=hf HF_HUB_OFFLINE=0 HF_ENDPOINT={}/\n{}", server.address, command));
+    return folder.run(fmt::format("unset HF_HUB_CACHE; export HF_HOME=hf HF_HUB_OFFLINE=0 HF_ENDPOINT={}/\n{}",
+                                  server.address, command));
   }
 
   Output train() const {
@@ -52,7 +55,8 @@ TEST_F(Hub, ANameIsDownloadedOnceIntoTheStandardCache) {
   EXPECT_HAS(first.err, "downloading " + server.address + "/owner/tiny/resolve/" + commit + "/model.safetensors");
   const std::string cache = "hf/hub/models--owner--tiny/";
   EXPECT_EQ(folder.read(cache + "refs/main"), commit);
-  for (const auto& [name, content] : tiny.files) EXPECT_EQ(folder.read(fmt::format("{}snapshots/{}/{}", cache, commit, name)), content);
+  for (const auto& [name, content] : tiny.files)
+    EXPECT_EQ(folder.read(fmt::format("{}snapshots/{}/{}", cache, commit, name)), content);
   const size_t requests = server.requests;
   const std::string model = folder.read("model");
   EXPECT_EQ(train().status, 0);
@@ -65,7 +69,8 @@ TEST_F(Hub, OnlyTheFlagAsksForADownload) {
   ASSERT_EQ(train().status, 0);
   std::filesystem::remove_all(folder / "hf");
   const size_t requests = server.requests;
-  EXPECT_HAS(run("dyad predict model train").err, "the model needs the encoder owner/tiny, which is not on this machine");
+  EXPECT_HAS(run("dyad predict model train").err,
+             "the model needs the encoder owner/tiny, which is not on this machine");
   EXPECT_EQ(run("dyad info model && dyad train train -o plain").status, 0);
   EXPECT_HAS(run("HF_HUB_OFFLINE=1 dyad predict model train --encoder owner/tiny").err, "HF_HUB_OFFLINE forbids");
   EXPECT_HAS(run("dyad embed train --encoder ./owner/tiny --tokens").err, "neither a folder nor a name");

@@ -42,7 +42,8 @@ TEST(Stored, EveryModelGivesTheAnswersThatItGave) {
       const size_t top_k = parse_tsv(read_file(answers)).at(0).size() / 2;
       std::string command = fmt::format("dyad predict '{}' '{}' --top-k {}", entry.path().native(), rows, top_k);
       for (const auto& [flag, name] : {std::pair("--vectors", "rows.npy"), std::pair("--encoder", "tiny")}) {
-        if (const auto given = entry.path().parent_path() / name; exists(given)) command += fmt::format(" {} '{}'", flag, given.native());
+        if (const auto given = entry.path().parent_path() / name; exists(given))
+          command += fmt::format(" {} '{}'", flag, given.native());
       }
       expect_table(folder.output_of(command), answers);
       EXPECT_EQ(Classifier::load(entry.path(), all_methods()).format_version, version);

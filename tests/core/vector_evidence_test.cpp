@@ -58,14 +58,16 @@ TEST(Whitening, MakesTheClassesVaryAlikeInEveryDirection) {
       sums[data.labels[row]] += vector[value];
       squares += vector[value] * vector[value];
     }
-    for (size_t label = 0; label < sums.size(); ++label) squares -= sums[label] * sums[label] / data.class_sizes()[label];
+    for (size_t label = 0; label < sums.size(); ++label)
+      squares -= sums[label] * sums[label] / data.class_sizes()[label];
     return squares / static_cast<double>(data.size() - data.class_count);
   };
   double mean = 0;
   for (size_t value = 0; value < 8; ++value) mean += spread(value, false) / 8;
   EXPECT_GT(spread(0, false), 5 * spread(7, false));
   // The values are nearly independent, so each is divided by the root of its own variance and the shrinkage.
-  for (const size_t value : {0, 7}) EXPECT_NEAR(spread(value, true), spread(value, false) / (spread(value, false) + 0.3 * mean), 0.04);
+  for (const size_t value : {0, 7})
+    EXPECT_NEAR(spread(value, true), spread(value, false) / (spread(value, false) + 0.3 * mean), 0.04);
 }
 
 TEST(VectorEvidence, EveryKernelGivesItsPlainDefinitions) {
@@ -77,7 +79,8 @@ TEST(VectorEvidence, EveryKernelGivesItsPlainDefinitions) {
       const LeavingOut rows{trained.data, ClassMembers(trained.data), row == 0 ? std::optional(1) : std::nullopt};
       const Shortlist& list = maker.find_left_out(trained.batch[row], 4, rows, row);
       const FeatureTable expected = by_definition(trained.parts, list);
-      on_every_instruction_set([&] { EXPECT_EQ(difference(features_by_class(trained.parts, list), expected, 2e-4), ""); });
+      on_every_instruction_set(
+          [&] { EXPECT_EQ(difference(features_by_class(trained.parts, list), expected, 2e-4), ""); });
     }
   }
 }
@@ -119,7 +122,8 @@ TEST(VectorEvidence, TheSearchBySignsFindsTheNearestRowsAndClasses) {
       ASSERT_TRUE(query.set(store, {{}, {}, asked[row]}, none));
       std::vector<Scored> classes(store.centroids.count());
       std::vector<Scored> all(store.rows.count());
-      for (uint32_t label = 0; label < classes.size(); ++label) classes[label] = {label, query.centroid(label, no_id).cosine};
+      for (uint32_t label = 0; label < classes.size(); ++label)
+        classes[label] = {label, query.centroid(label, no_id).cosine};
       for (uint32_t other = 0; other < all.size(); ++other) all[other] = {other, query.cosine_with_row(other)};
       std::vector<Scored> found;
       query.add_nearest_rows(0, all.size(), 1, {}, found);
@@ -142,14 +146,15 @@ TEST(LocalRidge, SolvesItsEquations) {
       near.push_back({static_cast<uint32_t>(near.size()), static_cast<float>(random.uniform())});
     }
     LocalRidge ridge;
-    const std::span<const float> weights =
-        ridge.weights({count, 10, [&](size_t row, std::span<float> values) { std::ranges::copy(rows[row], values.begin()); }}, near);
+    const std::span<const float> weights = ridge.weights(
+        {count, 10, [&](size_t row, std::span<float> values) { std::ranges::copy(rows[row], values.begin()); }}, near);
     for (std::vector<float>& row : rows) scale_to_unit_length(row);
     const auto kernel = [](double cosine) { return std::exp(tuning.vectors.kernel_sharpness * (cosine - 1)); };
     for (size_t row = 0; row < count; ++row) {
       double sum = tuning.vectors.ridge * weights[row];
       for (size_t other = 0; other < count; ++other)
-        sum += weights[other] * kernel(std::inner_product(rows[row].begin(), rows[row].end(), rows[other].begin(), 0.0));
+        sum +=
+            weights[other] * kernel(std::inner_product(rows[row].begin(), rows[row].end(), rows[other].begin(), 0.0));
       if (std::abs(sum - kernel(near[row].score)) > 1e-4) return false;
     }
     return true;
@@ -160,7 +165,8 @@ TEST(VectorEvidence, ALabelIsReadOnlyIfItHasWords) {
   EXPECT_EQ(words_of_label("card_arrival"), "card arrival");
   EXPECT_EQ(words_of_label("time_period.n.15113229"), "time period");
   EXPECT_EQ(words_of_label("Café > Tea"), "Café Tea");
-  for (const char* code : {"11-1011.00", "S72.4", "GO:0001", "SKU1234", "c7", "t2/ch26"}) EXPECT_EQ(words_of_label(code), "") << code;
+  for (const char* code : {"11-1011.00", "S72.4", "GO:0001", "SKU1234", "c7", "t2/ch26"})
+    EXPECT_EQ(words_of_label(code), "") << code;
 }
 
 }  // namespace

@@ -11,8 +11,14 @@
 namespace dyad {
 namespace {
 
-constexpr std::array<const char*, 8> names = {"config.json", "modules.json", "1_Pooling/config.json", "sentence_bert_config.json",
-    "config_sentence_transformers.json", "tokenizer.json", "model.safetensors", "tokenizer_config.json"};
+constexpr std::array<const char*, 8> names = {"config.json",
+                                              "modules.json",
+                                              "1_Pooling/config.json",
+                                              "sentence_bert_config.json",
+                                              "config_sentence_transformers.json",
+                                              "tokenizer.json",
+                                              "model.safetensors",
+                                              "tokenizer_config.json"};
 constexpr size_t text_choice = names.size();
 constexpr size_t npy_choice = names.size() + 1;
 
@@ -35,8 +41,9 @@ void use_file(const std::string& name, std::string_view content) {
 }
 
 void use_text(std::string_view text) {
-  static const std::array tokenisers = {PieceTokeniser::parse(tiny().files.at("tokenizer.json"), "", tiny().pieces.size()),
-                                        PieceTokeniser::parse(unigram_file(), "", tiny().pieces.size())};
+  static const std::array tokenisers = {
+      PieceTokeniser::parse(tiny().files.at("tokenizer.json"), "", tiny().pieces.size()),
+      PieceTokeniser::parse(unigram_file(), "", tiny().pieces.size())};
   for (const PieceTokeniser& tokeniser : tokenisers) tokeniser.tokens_of(text, testing::TinyEncoder::positions);
 }
 
@@ -53,11 +60,14 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   };
   for (size_t choice = 0; choice < names.size(); ++choice) {
     const std::string name = names[choice];
-    seed(choice, tiny().files.contains(name) ? tiny().files.at(name) : R"({"default_prompt_name":"a","prompts":{"a":"b: "},"model_max_length":9})");
+    seed(choice, tiny().files.contains(name)
+                     ? tiny().files.at(name)
+                     : R"({"default_prompt_name":"a","prompts":{"a":"b: "},"model_max_length":9})");
     if (name == "tokenizer.json") seed(choice, unigram_file());
   }
   seed(text_choice, "Playing, é 中 [SEP] Ａ\u0301 ▁a");
-  seed(npy_choice, std::string("\x93NUMPY\1\0\x3a\0", 10) + "{'descr': '<f2', 'fortran_order': True, 'shape': (2, 1), }abcd");
+  seed(npy_choice,
+       std::string("\x93NUMPY\1\0\x3a\0", 10) + "{'descr': '<f2', 'fortran_order': True, 'shape': (2, 1), }abcd");
   return 0;
 }
 

@@ -36,7 +36,8 @@ void use(const std::string& path) {
   if (classifier.confidence()) back_off_thresholds_for(classifier, 0.8);
   const bool has_taxonomy = classifier.schema.classes.size() > 0;
   fuzzing::allowing_errors([&] {
-    Answerer(classifier, {.min_probability = 0.9, .back_off = has_taxonomy}).answer(classifier.batch_of(texts, {}, vectors));
+    Answerer(classifier, {.min_probability = 0.9, .back_off = has_taxonomy})
+        .answer(classifier.batch_of(texts, {}, vectors));
   });
   const std::vector<std::string_view> labels = {has_taxonomy ? classifier.schema.labels[0] : "new"};
   update_from_memory(classifier, texts, labels, {}, {}, {}, {}, vectors);

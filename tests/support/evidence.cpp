@@ -21,16 +21,17 @@ Batch with_texts(const Dataset& data) {
   return batch;
 }
 
-DyadParts parts_of(const Dataset& data, const Weighting& weighting) { return parts_of(data, weighting, with_texts(data)); }
+DyadParts parts_of(const Dataset& data, const Weighting& weighting) {
+  return parts_of(data, weighting, with_texts(data));
+}
 
 DyadParts parts_of(const Dataset& data, const Weighting& weighting, const Batch& batch) {
   const EvidenceKinds kinds = evidence_for(/*has_taxonomy=*/false, batch.vectors.columns > 0);
   DyadParts parts{shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)};
   parts.scorer = Scorer::over(kinds, {});
   const Options options(dyad_method().options);
-  parts.evidence =
-      learn_evidence(kinds, parts.scorer.features,
-                     {{data, options, 1, Observer(), batch}, parts.index, ClassMembers(data), 1});
+  parts.evidence = learn_evidence(kinds, parts.scorer.features,
+                                  {{data, options, 1, Observer(), batch}, parts.index, ClassMembers(data), 1});
   return parts;
 }
 

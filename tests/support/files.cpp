@@ -35,9 +35,10 @@ std::vector<std::string> Folder::files(const std::string& subfolder) const {
 
 Output Folder::run(const std::string& command) const {
   const Folder streams;
-  const std::string script = fmt::format("cd '{}'\nexport PATH='{}:{}':$PATH HF_HUB_OFFLINE=1 DYAD_MIRROR= DYAD_DATA='{}'\n{}\n",
-                                         path_.native(), fs::path(DYAD_PROGRAM).parent_path().native(),
-                                         fs::path(DYAD_MISBEHAVE).parent_path().native(), *this / "cache", command);
+  const std::string script =
+      fmt::format("cd '{}'\nexport PATH='{}:{}':$PATH HF_HUB_OFFLINE=1 DYAD_MIRROR= DYAD_DATA='{}'\n{}\n",
+                  path_.native(), fs::path(DYAD_PROGRAM).parent_path().native(),
+                  fs::path(DYAD_MISBEHAVE).parent_path().native(), *this / "cache", command);
   const int status = std::system(fmt::format("bash -o pipefail '{}' </dev/null >'{}' 2>'{}'",
                                              streams.write("script", script), streams / "out", streams / "err")
                                      .c_str());

@@ -89,7 +89,8 @@ std::map<std::string, Matrix> random_tensors(size_t vocabulary, Random& random) 
   add_norm("embeddings");
   for (size_t layer = 0; layer < TinyEncoder::layers; ++layer) {
     const std::string start = fmt::format("encoder.layer.{}.", layer);
-    for (const char* part : {"attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"})
+    for (const char* part :
+         {"attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"})
       add_linear(start + part, width, width);
     add_linear(start + "intermediate.dense", TinyEncoder::inner_width, width);
     add_linear(start + "output.dense", width, TinyEncoder::inner_width);
@@ -101,25 +102,29 @@ std::map<std::string, Matrix> random_tensors(size_t vocabulary, Random& random) 
 
 }  // namespace
 
-TinyEncoder::TinyEncoder(uint64_t seed) : pieces{"[PAD]", "[UNK]", "[CLS]", "[SEP]", ",", ":", "中", "play", "##ing", "query"} {
+TinyEncoder::TinyEncoder(uint64_t seed)
+    : pieces{"[PAD]", "[UNK]", "[CLS]", "[SEP]", ",", ":", "中", "play", "##ing", "query"} {
   for (char letter = 'a'; letter <= 'y'; ++letter) pieces.insert(pieces.end(), {{letter}, {'#', '#', letter}});
   const size_t first_word = pieces.size();
-  for (size_t number = 0; number < concepts * synonyms; ++number) pieces.push_back(word(number / synonyms, number % synonyms));
+  for (size_t number = 0; number < concepts * synonyms; ++number)
+    pieces.push_back(word(number / synonyms, number % synonyms));
   Random random(seed);
   tensors = random_tensors(pieces.size(), random);
   const Matrix meanings = random_matrix(concepts, width, 1, random);
   std::vector<float>& words = tensors["embeddings.word_embeddings.weight"].values;
   for (size_t at = first_word * width; at < words.size(); ++at)
     words[at] = words[at] / 4 + meanings.values[(at / width - first_word) / synonyms * width + at % width];
-  files = {{"config.json", fmt::format(R"({{"model_type":"bert","hidden_act":"gelu","hidden_size":{},"intermediate_size":{},
+  files = {
+      {"config.json", fmt::format(R"({{"model_type":"bert","hidden_act":"gelu","hidden_size":{},"intermediate_size":{},
 "num_attention_heads":{},"num_hidden_layers":{},"max_position_embeddings":{},"type_vocab_size":2,"vocab_size":{},
-"layer_norm_eps":1e-12}})", width, inner_width, heads, layers, positions, pieces.size())},
-           {"modules.json", R"([{"path":"","type":"sentence_transformers.models.Transformer"},
+"layer_norm_eps":1e-12}})",
+                                  width, inner_width, heads, layers, positions, pieces.size())},
+      {"modules.json", R"([{"path":"","type":"sentence_transformers.models.Transformer"},
 {"path":"1_Pooling","type":"sentence_transformers.models.Pooling"}])"},
-           {"1_Pooling/config.json", R"({"pooling_mode_cls_token":false,"pooling_mode_mean_tokens":true})"},
-           {"sentence_bert_config.json", R"({"max_seq_length":48,"do_lower_case":false})"},
-           {"tokenizer.json", word_piece_file(pieces)},
-           {"model.safetensors", safetensors()}};
+      {"1_Pooling/config.json", R"({"pooling_mode_cls_token":false,"pooling_mode_mean_tokens":true})"},
+      {"sentence_bert_config.json", R"({"max_seq_length":48,"do_lower_case":false})"},
+      {"tokenizer.json", word_piece_file(pieces)},
+      {"model.safetensors", safetensors()}};
 }
 
 std::string TinyEncoder::word(size_t meaning, size_t synonym) {

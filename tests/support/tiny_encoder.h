@@ -38,7 +38,7 @@ struct TinyEncoder {
 
   /// The tensors as a file; `type` is "F32" or "BF16".
   std::string safetensors(const std::string& type = "F32") const;
-  /// A tokenizer.json of the other kind, for the same network. It turns "Ａ" into "a" and a no-break space into a space.
+  /// A tokenizer.json of the other kind. It makes a full-width A plain and small, and a no-break space a space.
   static std::string unigram_file(const std::vector<std::pair<std::string, double>>& scored);
 
   /// Returns the folder.
