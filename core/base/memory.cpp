@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <fstream>
 
+#include "core/base/environment.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
 
@@ -34,8 +34,8 @@ uint64_t control_group_limit(const std::filesystem::path& root) {
 uint64_t memory_limit() {
   uint64_t limit = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   limit = std::min(limit, control_group_limit("/"));
-  const char* given = std::getenv("DYAD_MEMORY_LIMIT");
-  return given != nullptr && *given != '\0' ? std::min(limit, parse_bytes(given)) : limit;
+  const std::string given = environment("DYAD_MEMORY_LIMIT");
+  return given.empty() ? limit : std::min(limit, parse_bytes(given));
 }
 
 void require_memory(double bytes, std::string_view work, std::string_view advice) {

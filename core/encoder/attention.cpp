@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/matrix_product.h"
 #include "core/encoder/linear.h"
 
 namespace dyad {
@@ -29,10 +30,10 @@ void Attention::apply_head(const float* projected, size_t tokens, float* mixed) 
   ones.fill(1);
   for (size_t first = 0; first < tokens; first += queries_at_once) {
     const size_t count = std::min(queries_at_once, tokens - first);
-    kernels::multiply({count, head_width_, across}, {projected + first * stride, stride}, {keys_.data(), across},
+    kernels::multiply({projected + first * stride, count, head_width_, stride, 1}, {keys_.data(), across}, across,
                       ones.data(), {weights_.data(), across});
     kernels::soften(weights_.data(), count, across, tokens, scale_, shares.data());
-    kernels::multiply({count, tokens, head_width_}, {weights_.data(), across}, {projected + 2 * width(), stride},
+    kernels::multiply({weights_.data(), count, tokens, across, 1}, {projected + 2 * width(), stride}, head_width_,
                       shares.data(), {mixed + first * width(), width()});
   }
 }

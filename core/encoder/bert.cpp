@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/parallel.h"
 
 namespace dyad {
@@ -81,6 +83,11 @@ Bert::Bert(const EncoderConfig& given, const Safetensors& file)
   const WeightReader reader(config, file);
   first = reader.norm("embeddings");
   parallel_for(layers.size(), 1, [&](size_t number) { layers[number] = reader.layer(number); });
+}
+
+void Bert::read_position(size_t position, std::span<float> row) const {
+  of_position.read_row(position, row);
+  std::ranges::transform(of_type, row, row.begin(), std::plus());
 }
 
 }  // namespace dyad

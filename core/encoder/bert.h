@@ -6,6 +6,8 @@
 
 namespace dyad {
 
+using Tokens = std::vector<uint32_t>;
+
 /// The weights of a BERT network, ready to compute with.
 struct Bert {
   struct Norm {
@@ -33,6 +35,9 @@ struct Bert {
   std::vector<Layer> layers;
 
   Bert(const EncoderConfig& given, const Safetensors& file);
+
+  /// What a token has added at this position, with its type.
+  void read_position(size_t position, std::span<float> row) const;
 };
 
 }  // namespace dyad

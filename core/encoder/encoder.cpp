@@ -13,8 +13,8 @@
 namespace dyad {
 namespace {
 
-/// Enough to repay reading the weights; more would leave the cache.
-constexpr size_t tokens_a_pass = 3 * tile_tokens;
+/// With the text that goes over this, a pass mostly fills two tiles. More would leave the cache.
+constexpr size_t tokens_a_pass = 7 * tile_tokens / 4;
 /// The tokens of so many texts are held at once.
 constexpr size_t texts_a_round = 8192;
 constexpr size_t texts_a_task = 64;
@@ -49,7 +49,7 @@ size_t length_of(const EncoderConfig& config, size_t asked) {
 }
 
 /// Where each pass's texts begin, and last their number.
-std::vector<size_t> plan_passes(std::span<const ForwardPass::Tokens> texts, size_t most_tokens) {
+std::vector<size_t> plan_passes(std::span<const Tokens> texts, size_t most_tokens) {
   std::vector<size_t> starts = {0};
   size_t tokens = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
@@ -90,8 +90,7 @@ struct Encoder::Sources {
     const Safetensors whole(weights, weights_path);
     fail(
         "the encoder {} is not the one that is needed, or is damaged: its checksum is {}, and not {}. Give the right "
-        "one "
-        "with --encoder, or train again",
+        "one with --encoder, or train again",
         name, checksum, printable(wanted));
   }
 };
@@ -128,7 +127,7 @@ DenseRows Encoder::embed(const StringTable& texts, const Observer& observer) con
   ArrayBuilder<float> vectors(texts.size() * width);
   Progress progress(observer, "encoding", texts.size());
   for (size_t first = 0; first < texts.size(); first += texts_a_round) {
-    std::vector<ForwardPass::Tokens> tokens(std::min(texts_a_round, texts.size() - first));
+    std::vector<Tokens> tokens(std::min(texts_a_round, texts.size() - first));
     parallel_for(tokens.size(), texts_a_task, [&](size_t text) { tokens[text] = tokens_of(texts[first + text]); });
     // Whole numbers add up alike in any order. Floats do not, so there each text has a pass of its own.
     const std::vector<size_t> starts = plan_passes(tokens, is_in_bytes_ ? tokens_a_pass : 1);

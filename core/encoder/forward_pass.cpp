@@ -14,6 +14,7 @@ ForwardPass::ForwardPass(const Bert& bert, Watcher watcher)
       change_(stride_),
       inner_(padded_width(bert.config.inner_width)),
       attention_(bert.config.width, bert.config.heads),
+      first_projection_(bert),
       product_(std::max(inner_.size(), bert.layers[0].project.outputs())) {}
 
 void ForwardPass::put(const Linear& linear, size_t token, const float* inputs) {
@@ -21,38 +22,44 @@ void ForwardPass::put(const Linear& linear, size_t token, const float* inputs) {
   product_.put(linear, token, inputs);
 }
 
-void ForwardPass::change(size_t token, const Bert::Norm& norm) {
-  kernels::add_and_normalise({state_of(token), stride_}, change_.data(), bert_.config.width, bert_.config.norm_epsilon,
-                             norm.gains.data(), norm.biases.data());
-}
-
-void ForwardPass::for_each_tile(const std::function<void(size_t, size_t)>& work) const {
-  // oneDNN makes a kernel for each size, and is fastest at multiples of this.
-  constexpr size_t step = 12;
-  const size_t tiles = round_up(tokens_, tile_tokens) / tile_tokens;
-  const size_t size = round_up(round_up(tokens_, tiles) / tiles, step);
-  for (size_t first = 0; first < tokens_; first += size) work(first, std::min(size, tokens_ - first));
+float ForwardPass::change(size_t token, const Bert::Norm& norm) {
+  return kernels::add_and_normalise({state_of(token), stride_}, change_.data(), bert_.config.width,
+                                    bert_.config.norm_epsilon, norm.gains.data(), norm.biases.data());
 }
 
 void ForwardPass::look_up(std::span<const Tokens> texts) {
   tokens_ = 0;
+  per_deviation_.clear();
   for (const Tokens& text : texts) {
     states_.resize(std::max(states_.size(), (tokens_ + text.size()) * stride_));
     projected_.resize(std::max(projected_.size(), text.size() * bert_.layers[0].project.outputs()));
     for (size_t position = 0; position < text.size(); ++position, ++tokens_) {
       bert_.of_token.read_row(text[position], {state_of(tokens_), stride_});
-      bert_.of_position.read_row(position, change_);
-      std::ranges::transform(bert_.of_type, change_, change_.begin(), std::plus());
-      change(tokens_, bert_.first);
+      bert_.read_position(position, change_);
+      per_deviation_.push_back(change(tokens_, bert_.first));
     }
   }
   mixed_.resize(std::max(mixed_.size(), tokens_ * attention_.width()));
 }
 
+void ForwardPass::attend_first(std::span<const Tokens> texts) {
+  first_projection_.prepare(texts, product_);
+  const size_t size = bert_.layers[0].project.outputs();
+  size_t first = 0;
+  for (const Tokens& text : texts) {
+    for (size_t position = 0; position < text.size(); ++position)
+      first_projection_.project(text[position], position, per_deviation_[first + position],
+                                &projected_[position * size]);
+    attention_.apply(projected_.data(), text.size(), &mixed_[first * attention_.width()]);
+    first += text.size();
+  }
+}
+
 void ForwardPass::attend(const Bert::Layer& layer, std::span<const Tokens> texts) {
   const Linear& project = layer.project;
+  if (&layer == bert_.layers.data() && project.is_in_bytes()) return attend_first(texts);
   size_t position = 0;
-  for_each_tile([&](size_t first, size_t tokens) {
+  for_each_tile(tokens_, [&](size_t first, size_t tokens) {
     for (size_t token = 0; token < tokens; ++token) put(project, token, state_of(first + token));
     product_.multiply(project, tokens);
     for (size_t token = 0; token < tokens; ++token) {
@@ -76,8 +83,7 @@ void ForwardPass::finish_tile(const Bert::Layer& layer, size_t first, size_t tok
   }
   product_.multiply(layer.widen, tokens);
   for (size_t token = 0; token < tokens; ++token) {
-    product_.get(layer.widen, token, inner_.data());
-    kernels::gelu(inner_);
+    product_.get_activated(layer.widen, token, inner_.data());
     put(layer.narrow, token, inner_.data());
   }
   product_.multiply(layer.narrow, tokens);
@@ -105,7 +111,7 @@ void ForwardPass::run(std::span<const Tokens> texts, float* vectors) {
   look_up(texts);
   for (const Bert::Layer& layer : bert_.layers) {
     attend(layer, texts);
-    for_each_tile([&](size_t first, size_t tokens) { finish_tile(layer, first, tokens); });
+    for_each_tile(tokens_, [&](size_t first, size_t tokens) { finish_tile(layer, first, tokens); });
   }
   size_t first = 0;
   for (size_t text = 0; text < texts.size(); ++text) {

@@ -1,8 +1,8 @@
 #include "core/encoder/hub.h"
 
-#include <cstdlib>
 #include <locale>
 
+#include "core/base/environment.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/download/download.h"
@@ -20,11 +20,6 @@ constexpr size_t sha256_length = 64;
 constexpr long http_ok = 200;
 constexpr long http_not_found = 404;
 
-std::string variable(const char* name, const std::string& otherwise = "") {
-  const char* value = std::getenv(name);
-  return value == nullptr || *value == '\0' ? otherwise : value;
-}
-
 bool is_hash(std::string_view text, size_t length) {
   return text.size() == length && text.find_first_not_of("0123456789abcdef") == text.npos;
 }
@@ -34,9 +29,9 @@ std::string full_name(const std::string& name) {
 }
 
 fs::path cache_of(const std::string& name) {
-  const std::string home = variable("HOME");
-  const std::string all_caches = variable("XDG_CACHE_HOME", home + "/.cache");
-  std::string cache = variable("HF_HUB_CACHE", variable("HF_HOME", all_caches + "/huggingface") + "/hub");
+  const std::string home = environment("HOME");
+  const std::string all_caches = environment("XDG_CACHE_HOME", home + "/.cache");
+  std::string cache = environment("HF_HUB_CACHE", environment("HF_HOME", all_caches + "/huggingface") + "/hub");
   if (cache.starts_with("~/")) cache.replace(0, 1, home);
   return fs::absolute(cache) / ("models--" + replace_all(full_name(name), "/", "--"));
 }
@@ -76,7 +71,7 @@ class Fetcher {
   fs::path in_snapshot(const std::string& file) const { return cache_ / "snapshots" / commit_ / file; }
 
   std::string address_of(const std::string& file) const {
-    std::string hub = variable("HF_ENDPOINT", "https://huggingface.co");
+    std::string hub = environment("HF_ENDPOINT", "https://huggingface.co");
     if (hub.ends_with('/')) hub.pop_back();
     return fmt::format("{}/{}/resolve/{}/{}", hub, full_name(name_), commit_.empty() ? "main" : commit_, file);
   }
@@ -120,7 +115,7 @@ std::optional<EncoderFiles> find_in_cache(const std::string& name) {
 }
 
 EncoderFiles fetch_from_hub(const std::string& name, const Observer& observer) {
-  const std::string offline = ascii_lower(variable("HF_HUB_OFFLINE"));
+  const std::string offline = ascii_lower(environment("HF_HUB_OFFLINE"));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
     fail("the encoder {} is no folder, {} lacks it or its safetensors, and HF_HUB_OFFLINE forbids a download", name,
          cache_of(name).parent_path().native());

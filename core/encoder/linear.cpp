@@ -48,6 +48,15 @@ void Linear::round(std::span<const float> reach) {
   weights_ = std::vector<float>();
 }
 
+void for_each_tile(size_t tokens, const std::function<void(size_t, size_t)>& work) {
+  if (tokens == 0) return;
+  // oneDNN makes a kernel for each size, and is fastest at multiples of this.
+  constexpr size_t step = 12;
+  const size_t tiles = round_up(tokens, tile_tokens) / tile_tokens;
+  const size_t size = round_up(round_up(tokens, tiles) / tiles, step);
+  for (size_t first = 0; first < tokens; first += size) work(first, std::min(size, tokens - first));
+}
+
 Product::Product(size_t widest)
     : scales_(tile_tokens),
       bytes_(tile_tokens * widest),
@@ -75,10 +84,19 @@ void Product::multiply(const Linear& linear, size_t tokens) {
 void Product::get(const Linear& linear, size_t token, float* outputs) const {
   const size_t size = linear.outputs();
   if (linear.rounded_) {
-    kernels::restore(&byte_sums_[token * size], scales_[token],
-                     {linear.steps_.data(), linear.weight_sums_.data(), linear.biases_.data()}, {outputs, size});
+    kernels::restore(&byte_sums_[token * size], scales_[token], linear.restoring(), {outputs, size});
   } else {
     std::transform(linear.biases_.begin(), linear.biases_.end(), &float_sums_[token * size], outputs, std::plus());
+  }
+}
+
+void Product::get_activated(const Linear& linear, size_t token, float* outputs) const {
+  const size_t size = linear.outputs();
+  if (linear.rounded_) {
+    kernels::restore_with_gelu(&byte_sums_[token * size], scales_[token], linear.restoring(), {outputs, size});
+  } else {
+    get(linear, token, outputs);
+    kernels::gelu({outputs, size});
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/base/aligned_vector.h"
@@ -21,12 +22,16 @@ class Linear {
 
   size_t inputs() const { return inputs_; }
   size_t outputs() const { return biases_.size(); }
+  std::span<const float> biases() const { return biases_; }
+  bool is_in_bytes() const { return rounded_ != nullptr; }
 
   /// From now on it computes in bytes. `reach` is about how large each input is, and positive.
   void round(std::span<const float> reach);
 
  private:
   friend class Product;
+
+  kernels::Outputs restoring() const { return {steps_.data(), weight_sums_.data(), biases_.data()}; }
 
   size_t inputs_ = 0;
   /// Empty once they are rounded.
@@ -40,6 +45,9 @@ class Linear {
   AlignedVector<float> weight_sums_;
 };
 
+/// Calls `work(first, count)` on tiles that are about equal, for a small one would not repay reading the weights.
+void for_each_tile(size_t tokens, const std::function<void(size_t, size_t)>& work);
+
 /// Applies one Linear after another to a tile of tokens. They go in and come out one by one, so that what lies between
 /// two products is done while a token is in the nearest cache: a token may be put in as soon as it has been got out.
 /// In bytes each token has a scale of its own, so no other changes its result. One for each thread.
@@ -51,6 +59,8 @@ class Product {
   void put(const Linear& linear, size_t token, const float* inputs);
   void multiply(const Linear& linear, size_t tokens);
   void get(const Linear& linear, size_t token, float* outputs) const;
+  /// With GELU applied to each.
+  void get_activated(const Linear& linear, size_t token, float* outputs) const;
 
  private:
   ByteMultiplier multiplier_;

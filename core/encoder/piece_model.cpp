@@ -5,9 +5,8 @@
 
 namespace dyad {
 
-Pieces::Pieces(const std::vector<std::string>& pieces) : places_(pieces.size()) {
-  std::iota(places_.begin(), places_.end(), 0);
-  tokens_ = places_;
+Pieces::Pieces(const std::vector<std::string>& pieces) : tokens_(pieces.size()) {
+  std::iota(tokens_.begin(), tokens_.end(), 0);
   std::ranges::stable_sort(tokens_, {}, [&](uint32_t token) { return std::string_view(pieces[token]); });
   std::vector<std::string_view> sorted;
   sorted.reserve(pieces.size());
@@ -17,16 +16,17 @@ Pieces::Pieces(const std::vector<std::string>& pieces) : places_(pieces.size()) 
 
 void Pieces::find_prefixes(std::string_view text, std::vector<Match>& matches) const {
   matches.clear();
-  auto first = places_.begin();
-  auto last = places_.end();
+  auto first = tokens_.begin();
+  auto last = tokens_.end();
+  const auto piece_of = [&](const uint32_t& entry) { return sorted_[&entry - tokens_.data()]; };
   for (size_t depth = 0; depth < text.size() && first != last; ++depth) {
     const int wanted = static_cast<unsigned char>(text[depth]);
-    const auto byte_of = [&](uint32_t place) {
-      return depth < sorted_[place].size() ? static_cast<unsigned char>(sorted_[place][depth]) : -1;
+    const auto byte_of = [&](const uint32_t& entry) {
+      return depth < piece_of(entry).size() ? static_cast<unsigned char>(piece_of(entry)[depth]) : -1;
     };
     first = std::ranges::lower_bound(first, last, wanted, {}, byte_of);
     last = std::ranges::upper_bound(first, last, wanted, {}, byte_of);
-    if (first != last && sorted_[*first].size() == depth + 1) matches.push_back({tokens_[*first], depth + 1});
+    if (first != last && piece_of(*first).size() == depth + 1) matches.push_back({*first, depth + 1});
   }
 }
 

@@ -35,7 +35,6 @@ class Pieces {
 
  private:
   StringTable sorted_;
-  std::vector<uint32_t> places_;
   std::vector<uint32_t> tokens_;
 };
 

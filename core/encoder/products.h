@@ -8,7 +8,7 @@
 namespace dyad {
 
 /// Tokens are multiplied at most so many at a time. More would leave the cache.
-inline constexpr size_t tile_tokens = 96;
+inline constexpr size_t tile_tokens = 192;
 
 /// Without VNNI, the products of inputs 2k and 2k + 1 are added in 16 bits. So that a byte cannot overflow them, no
 /// weight, and no sum of two such neighbours, may be further from 0 than this.

@@ -21,11 +21,11 @@ constexpr float share_of_mean = 0.5F;
 /// That of an input that is always 0, as a power of 2.
 constexpr float least_square = 0x1p-40F;
 
-std::vector<ForwardPass::Tokens> probe_texts(const EncoderConfig& config, const PieceTokeniser& tokeniser) {
+std::vector<Tokens> probe_texts(const EncoderConfig& config, const PieceTokeniser& tokeniser) {
   Random random(1);
-  std::vector<ForwardPass::Tokens> texts;
+  std::vector<Tokens> texts;
   for (const size_t length : probe_lengths) {
-    ForwardPass::Tokens& text = texts.emplace_back(std::min(length, config.positions));
+    Tokens& text = texts.emplace_back(std::min(length, config.positions));
     for (uint32_t& token : text) token = random.below(config.vocabulary);
     text.front() = tokeniser.opening;
     text.back() = tokeniser.closing;

@@ -50,43 +50,62 @@ ByteScale round_to_bytes(std::span<const float> values, const float* factors, ui
   return scale;
 }
 
-void restore(const int32_t* sums, ByteScale scale, const Outputs& outputs, std::span<float> values) {
-  const hn::RebindToSigned<TokenFloats> integers;
-  const auto [steps, weight_sums, biases] = outputs;
-  for (size_t at = 0; at < values.size(); at += lanes) {
-    const TokenLanes sum = hn::ConvertTo(floats, hn::LoadU(integers, sums + at));
-    const TokenLanes centred = hn::NegMulAdd(splat(scale.zero), load(weight_sums + at), sum);
-    hn::StoreU(hn::MulAdd(centred, splat(scale.step) * load(steps + at), load(biases + at)), floats, &values[at]);
+HWY_INLINE TokenLanes restored(const int32_t* sums, ByteScale scale, Outputs outputs, size_t at) {
+  const TokenLanes sum = hn::ConvertTo(floats, hn::LoadU(hn::RebindToSigned<TokenFloats>(), sums + at));
+  const TokenLanes centred = hn::NegMulAdd(splat(scale.zero), load(outputs.weight_sums + at), sum);
+  return hn::MulAdd(centred, splat(scale.step) * load(outputs.steps + at), load(outputs.biases + at));
+}
+
+HWY_INLINE TokenLanes gelu_of(TokenLanes given) {
+  // Beyond this Φ is 0 or 1. Within it, (Φ(x) - 1/2) / x is a least-squares polynomial in x².
+  constexpr float reach = 4.25F;
+  const TokenLanes value = hn::Max(given, splat(-reach));
+  const TokenLanes near = hn::Min(value, splat(reach));
+  const TokenLanes square = near * near;
+  const TokenLanes fourth = square * square;
+  // In pairs, which halves the chain of dependent steps.
+  const auto pair = [&](float low, float high) HWY_ATTR { return hn::MulAdd(square, splat(high), splat(low)); };
+  TokenLanes series = hn::MulAdd(fourth, splat(4.62019485e-11F), pair(2.0027592e-07F, -4.56990623e-09F));
+  series = hn::MulAdd(series, fourth, pair(8.87215429e-05F, -5.17386889e-06F));
+  series = hn::MulAdd(series, fourth, pair(0.00972130708F, -0.00108018832F));
+  series = hn::MulAdd(series, fourth, pair(0.398818374F, -0.0661919862F));
+  return value * hn::MulAdd(near, series, splat(0.5F));
+}
+
+void restore(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values) {
+  for (size_t at = 0; at < values.size(); at += lanes)
+    hn::StoreU(restored(sums, scale, outputs, at), floats, &values[at]);
+}
+
+void restore_with_gelu(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values) {
+  for (size_t at = 0; at < values.size(); at += 2 * lanes) {
+    const TokenLanes low = gelu_of(restored(sums, scale, outputs, at));
+    const TokenLanes high = gelu_of(restored(sums, scale, outputs, at + lanes));
+    hn::StoreU(low, floats, &values[at]);
+    hn::StoreU(high, floats, &values[at + lanes]);
   }
 }
 
 void gelu(std::span<float> values) {
-  // Beyond this Φ is 0 or 1. Within it, (Φ(x) - 1/2) / x is a least-squares polynomial in x².
-  constexpr float reach = 4.25F;
-  for (size_t at = 0; at < values.size(); at += lanes) {
-    const TokenLanes value = hn::Max(load(&values[at]), splat(-reach));
-    const TokenLanes near = hn::Min(value, splat(reach));
-    const TokenLanes square = near * near;
-    const TokenLanes fourth = square * square;
-    // In pairs, which halves the chain of dependent steps.
-    const auto pair = [&](float low, float high) HWY_ATTR { return hn::MulAdd(square, splat(high), splat(low)); };
-    TokenLanes series = hn::MulAdd(fourth, splat(4.62019485e-11F), pair(2.0027592e-07F, -4.56990623e-09F));
-    series = hn::MulAdd(series, fourth, pair(8.87215429e-05F, -5.17386889e-06F));
-    series = hn::MulAdd(series, fourth, pair(0.00972130708F, -0.00108018832F));
-    series = hn::MulAdd(series, fourth, pair(0.398818374F, -0.0661919862F));
-    hn::StoreU(value * hn::MulAdd(near, series, splat(0.5F)), floats, &values[at]);
-  }
+  for (size_t at = 0; at < values.size(); at += lanes) hn::StoreU(gelu_of(load(&values[at])), floats, &values[at]);
 }
 
-void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
-                       const float* biases) {
+void scale_sum(const float* left, const float* right, float scale, const float* added, std::span<float> values) {
+  for (size_t at = 0; at < values.size(); at += lanes)
+    hn::StoreU(hn::MulAdd(load(left + at) + load(right + at), splat(scale), load(added + at)), floats, &values[at]);
+}
+
+float add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
+                        const float* biases) {
   TokenLanes sums = splat(0);
   TokenLanes squares = splat(0);
-  for (size_t at = 0; at < values.size(); at += lanes) {
-    const TokenLanes value = load(&values[at]) + load(added + at);
-    hn::StoreU(value, floats, &values[at]);
-    sums += value;
-    squares = hn::MulAdd(value, value, squares);
+  for (size_t at = 0; at < values.size(); at += 2 * lanes) {
+    const TokenLanes low = load(&values[at]) + load(added + at);
+    const TokenLanes high = load(&values[at + lanes]) + load(added + at + lanes);
+    hn::StoreU(low, floats, &values[at]);
+    hn::StoreU(high, floats, &values[at + lanes]);
+    sums += low + high;
+    squares += hn::MulAdd(low, low, high * high);
   }
   const float mean = total(sums) / static_cast<float>(size);
   const float variance = std::max(total(squares) / static_cast<float>(size) - mean * mean, 0.0F);
@@ -95,6 +114,7 @@ void add_and_normalise(std::span<float> values, const float* added, size_t size,
     const TokenLanes standard = (load(&values[at]) - splat(mean)) * per_deviation;
     hn::StoreU(hn::MulAdd(standard, load(gains + at), load(biases + at)), floats, &values[at]);
   }
+  return hn::GetLane(per_deviation);
 }
 
 /// 2^power for a power from -126 to 0, to 4e-6 of itself.
@@ -135,58 +155,6 @@ void soften(float* scores, size_t rows, size_t stride, size_t size, float scale,
   }
 }
 
-/// So many rows by two vectors stay in registers while the inner dimension goes by.
-template <size_t height>
-HWY_INLINE void multiply_strip(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors,
-                               Rows<float> product) {
-  for (size_t column = 0; column < shape.columns; column += 2 * lanes) {
-    TokenLanes low[height];
-    TokenLanes high[height];
-    for (size_t row = 0; row < height; ++row) {
-      low[row] = splat(0);
-      high[row] = splat(0);
-    }
-    for (size_t inner = 0; inner < shape.inner; ++inner) {
-      for (size_t row = 0; row < height; ++row) {
-        low[row] = hn::MulAdd(splat(left[row][inner]), load(right[inner] + column), low[row]);
-        high[row] = hn::MulAdd(splat(left[row][inner]), load(right[inner] + column + lanes), high[row]);
-      }
-    }
-    for (size_t row = 0; row < height; ++row) {
-      hn::StoreU(low[row] * splat(factors[row]), floats, product[row] + column);
-      hn::StoreU(high[row] * splat(factors[row]), floats, product[row] + column + lanes);
-    }
-  }
-}
-
-template <size_t height>
-HWY_INLINE void multiply_from(size_t row, Shape shape, Rows<const float> left, Rows<const float> right,
-                              const float* factors, Rows<float> product) {
-  for (; row + height <= shape.rows; row += height)
-    multiply_strip<height>(shape, {left[row], left.stride}, right, factors + row, {product[row], product.stride});
-  if constexpr (height > 1) multiply_from<height - 1>(row, shape, left, right, factors, product);
-}
-
-void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product) {
-  // Twelve sums, of AVX2's sixteen registers.
-  multiply_from<6>(0, shape, left, right, factors, product);
-}
-
-void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns) {
-  // The compiler's own vectors of four, which every processor has.
-  using Four = float __attribute__((vector_size(16), aligned(4)));
-  for (size_t row = 0; row < count; row += 4) {
-    for (size_t at = 0; at < width; at += 4) {
-      Four block[4];
-      for (size_t next = 0; next < 4; ++next)
-        block[next] = *reinterpret_cast<const Four*>(rows[std::min(row + next, count - 1)] + at);
-      for (size_t next = 0; next < 4; ++next)
-        *reinterpret_cast<Four*>(columns[at + next] + row) =
-            Four{block[0][next], block[1][next], block[2][next], block[3][next]};
-    }
-  }
-}
-
 }  // namespace dyad::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -199,27 +167,27 @@ ByteScale round_to_bytes(std::span<const float> values, const float* factors, ui
 }
 
 HWY_EXPORT(restore);
-void restore(const int32_t* sums, ByteScale scale, const Outputs& outputs, std::span<float> values) {
+void restore(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values) {
   HWY_DYNAMIC_DISPATCH(restore)(sums, scale, outputs, values);
+}
+
+HWY_EXPORT(restore_with_gelu);
+void restore_with_gelu(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(restore_with_gelu)(sums, scale, outputs, values);
+}
+
+HWY_EXPORT(scale_sum);
+void scale_sum(const float* left, const float* right, float scale, const float* added, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(scale_sum)(left, right, scale, added, values);
 }
 
 HWY_EXPORT(gelu);
 void gelu(std::span<float> values) { HWY_DYNAMIC_DISPATCH(gelu)(values); }
 
 HWY_EXPORT(add_and_normalise);
-void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
-                       const float* biases) {
-  HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, added, size, epsilon, gains, biases);
-}
-
-HWY_EXPORT(multiply);
-void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product) {
-  HWY_DYNAMIC_DISPATCH(multiply)(shape, left, right, factors, product);
-}
-
-HWY_EXPORT(turn_rows);
-void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns) {
-  HWY_DYNAMIC_DISPATCH(turn_rows)(rows, count, width, columns);
+float add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
+                        const float* biases) {
+  return HWY_DYNAMIC_DISPATCH(add_and_normalise)(values, added, size, epsilon, gains, biases);
 }
 
 HWY_EXPORT(soften);

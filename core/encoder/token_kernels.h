@@ -27,39 +27,23 @@ struct Outputs {
 };
 
 /// values = (sums - zero weight_sums) step steps + biases.
-void restore(const int32_t* sums, ByteScale scale, const Outputs& outputs, std::span<float> values);
+void restore(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values);
+/// And then `gelu`, whose arithmetic hides the wait for the sums.
+void restore_with_gelu(const int32_t* sums, ByteScale scale, Outputs outputs, std::span<float> values);
+
+/// values = (left + right) scale + added.
+void scale_sum(const float* left, const float* right, float scale, const float* added, std::span<float> values);
 
 /// x becomes x Φ(x), to 3e-4.
 void gelu(std::span<float> values);
 
 /// Adds `added`, brings the first `size` values to mean 0 and variance 1, and then applies the gains and biases.
-/// The padding of all four is 0.
-void add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
-                       const float* biases);
+/// The padding of all four is 0. Returns one over the deviation.
+float add_and_normalise(std::span<float> values, const float* added, size_t size, float epsilon, const float* gains,
+                        const float* biases);
 
 /// In each row, the first `size` scores become exp(scale (x - their greatest)), and `shares` gets one over their sum.
 /// The stride is padded.
 void soften(float* scores, size_t rows, size_t stride, size_t size, float scale, float* shares);
-
-template <class Value>
-struct Rows {
-  Value* first;
-  size_t stride;
-
-  Value* operator[](size_t row) const { return first + row * stride; }
-};
-
-struct Shape {
-  size_t rows;
-  size_t inner;
-  /// Padded.
-  size_t columns;
-};
-
-/// Each row of `product` becomes its factor times that of `left` times `right`.
-void multiply(Shape shape, Rows<const float> left, Rows<const float> right, const float* factors, Rows<float> product);
-
-/// Writes the rows, of a padded width, as columns. Some columns after them, up to a padded count, get the last again.
-void turn_rows(Rows<const float> rows, size_t count, size_t width, Rows<float> columns);
 
 }  // namespace dyad::kernels

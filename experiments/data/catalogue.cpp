@@ -1,18 +1,12 @@
 #include "experiments/data/catalogue.h"
 
-#include <cstdlib>
-
+#include "core/base/environment.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "experiments/build_info.h"
 
 namespace dyad {
 namespace {
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 DataFile parse_file(const TomlNode& node, const std::filesystem::path& folder) {
   node.allow_only({"file", "sha256", "url", "rows"});

@@ -1,8 +1,8 @@
 #include "experiments/data/emboss.h"
 
-#include <cstdlib>
 #include <optional>
 
+#include "core/base/environment.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "experiments/data/lines.h"
@@ -74,10 +74,7 @@ struct Term {
 
 }  // namespace
 
-std::filesystem::path emboss_folder() {
-  const char* given = std::getenv("EMBOSS_DATA");
-  return given != nullptr ? given : "/usr/share/EMBOSS/data";
-}
+std::filesystem::path emboss_folder() { return environment("EMBOSS_DATA", "/usr/share/EMBOSS/data"); }
 
 Synonyms read_ncbi_names(const std::filesystem::path& folder) {
   const std::set<std::string> kinds = {"synonym",     "genbank synonym",     "misspelling", "equivalent name",

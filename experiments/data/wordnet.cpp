@@ -1,11 +1,11 @@
 #include "experiments/data/wordnet.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 #include <span>
 #include <unordered_map>
 
+#include "core/base/environment.h"
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/storage/sha256.h"
@@ -160,10 +160,7 @@ Parts own_rows(std::span<const Sense> senses) {
 
 }  // namespace
 
-std::filesystem::path wordnet_folder() {
-  const char* given = std::getenv("WNSEARCHDIR");
-  return given != nullptr ? given : "/usr/share/wordnet";
-}
+std::filesystem::path wordnet_folder() { return environment("WNSEARCHDIR", "/usr/share/wordnet"); }
 
 Parts make_wordnet(const std::filesystem::path& folder, const std::string& recipe) {
   static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {{"wordnet", glosses_and_taxonomy},

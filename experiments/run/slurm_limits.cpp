@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstdlib>
 
+#include "core/base/environment.h"
 #include "core/base/strings.h"
 
 namespace dyad {
@@ -20,10 +20,7 @@ constexpr uint64_t copies_of_data = 4;
 
 constexpr std::string_view grant_words = "Slurm grants it ";
 
-uint64_t number_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? 0 : parse_number<uint64_t>(value).value_or(0);
-}
+uint64_t number_in(const char* variable) { return parse_number<uint64_t>(environment(variable)).value_or(0); }
 
 Record ended(const Trial& trial, const std::string& state, const std::string& limit, bool is_asked_for) {
   const std::string kind = state == status::over_time ? "time" : "memory";

@@ -1,17 +1,15 @@
 #include "experiments/suite/peers.h"
 
-#include <cstdlib>
-
+#include "core/base/environment.h"
 #include "experiments/resources.h"
 
 namespace dyad {
 
 std::vector<MethodSpec> load_peers() {
-  const char* given = std::getenv("DYAD_PEERS");
-  const std::filesystem::path folder =
-      given == nullptr ? resource_folder() / "peers" : std::filesystem::absolute(given);
+  const std::string given = environment("DYAD_PEERS");
+  const std::filesystem::path folder = given.empty() ? resource_folder() / "peers" : std::filesystem::absolute(given);
   std::vector<MethodSpec> peers;
-  if (given == nullptr && !exists(folder / "peers.toml")) return peers;
+  if (given.empty() && !exists(folder / "peers.toml")) return peers;
   const TomlNode root = TomlNode::read(folder / "peers.toml");
   for (const TomlNode& node : root.at("method").list()) {
     MethodSpec& peer = peers.emplace_back();

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/reduction/dyad/matrix_product.h"
+#include "core/base/matrix_product.h"
 
 // The SIMD loops of the scorer. They fuse multiplications where the processor can, so AVX2 and AVX-512 give the same
 // bits, and other instruction sets may differ in the last.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/reduction/dyad/matrix_product.h"
+#include "core/base/matrix_product.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -18,10 +18,9 @@ void LocalRidge::fill_kernel(const ByteVectors& vectors, std::span<const Scored>
   stride_ = round_up(near.size(), kernels::product_step);
   rows_.assign(near.size() * size, 0);
   columns_.assign(size * stride_, 0);
-  for (size_t row = 0; row < near.size(); ++row) {
+  for (size_t row = 0; row < near.size(); ++row)
     vectors.add_to(near[row].label, 1 / vectors.length(near[row].label), std::span(rows_).subspan(row * size, size));
-    for (size_t at = 0; at < size; ++at) columns_[at * stride_ + row] = rows_[row * size + at];
-  }
+  kernels::turn_rows({rows_.data(), size}, near.size(), size, {columns_.data(), stride_});
   kernel_.assign(near.size() * stride_, 0);
   kernels::add_product({rows_.data(), near.size(), size, size, 1}, columns_.data(), stride_, kernel_.data());
   for (size_t row = 0; row < near.size(); ++row) {
