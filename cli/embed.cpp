@@ -51,7 +51,7 @@ StringTable read_texts(const Arguments& arguments) {
 }
 
 void embed(const Arguments& arguments) {
-  const Options terms(term_option_specs(), arguments.terms);
+  const Options terms(encoder_option_specs(), arguments.terms);
   if (!names_encoder(terms))
     fail("give --encoder, with a folder or a name such as sentence-transformers/all-MiniLM-L6-v2");
   if (arguments.prints_tokens != arguments.output.empty()) fail("give either -o FILE.npy or --tokens");

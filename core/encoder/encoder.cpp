@@ -104,6 +104,7 @@ Encoder::Encoder(const Sources& sources, const EncoderConfig& config, const Opti
       prefix_(prefix_of(name_, config, terms.text("encoder_prefix"))),
       most_tokens_(length_of(config, terms.integer("encoder_tokens"))),
       is_in_bytes_(terms.text("encoder_bits") == "8"),
+      inner_share_(terms.real("encoder_inner_share")),
       tokeniser_(PieceTokeniser::parse(sources.tokeniser, sources.tokeniser_path, config.vocabulary)),
       bert_(config, Safetensors(sources.weights, sources.weights_path)) {
   if (is_in_bytes_) round_to_bytes(bert_, tokeniser_);
@@ -112,6 +113,7 @@ Encoder::Encoder(const Sources& sources, const EncoderConfig& config, const Opti
 Settings Encoder::settings() const {
   return {{"encoder", name_},
           {"encoder_checksum", checksum_},
+          {"encoder_inner_share", fmt::format("{}", inner_share_)},
           {"encoder_prefix", prefix_.empty() ? std::string(no_prefix) : prefix_},
           {"encoder_tokens", std::to_string(most_tokens_)}};
 }
@@ -133,7 +135,7 @@ DenseRows Encoder::embed(const StringTable& texts, const Observer& observer) con
     const std::vector<size_t> starts = plan_passes(tokens, is_in_bytes_ ? tokens_a_pass : 1);
     parallel_for(starts.size() - 1, 1, [&](size_t pass) {
       const size_t count = starts[pass + 1] - starts[pass];
-      passes_.borrow(bert_)->run(std::span(tokens).subspan(starts[pass], count),
+      passes_.borrow(bert_)->run(std::span(tokens).subspan(starts[pass], count), static_cast<float>(inner_share_),
                                  &vectors[(first + starts[pass]) * width]);
       progress.advance(count);
     });

@@ -6,6 +6,16 @@
 #include "core/data/batch.h"
 
 namespace dyad {
+namespace {
+
+void mix_directions(std::span<float> vector, std::span<float> other, float share_of_other) {
+  scale_to_unit_length(vector);
+  scale_to_unit_length(other);
+  for (size_t at = 0; at < vector.size(); ++at) vector[at] += share_of_other * (other[at] - vector[at]);
+  scale_to_unit_length(vector);
+}
+
+}  // namespace
 
 ForwardPass::ForwardPass(const Bert& bert, Watcher watcher)
     : bert_(bert),
@@ -107,15 +117,30 @@ void ForwardPass::pool(size_t first, size_t count, std::span<float> vector) {
   if (bert_.config.has_unit_length) scale_to_unit_length(vector);
 }
 
-void ForwardPass::run(std::span<const Tokens> texts, float* vectors) {
+void ForwardPass::add_to_inner_sums(std::span<const Tokens> texts) {
+  const size_t width = bert_.config.width;
+  size_t token = 0;
+  for (size_t text = 0; text < texts.size(); ++text) {
+    float* sums = &inner_sums_[text * width];
+    for (const size_t end = token + texts[text].size(); token < end; ++token)
+      std::transform(sums, sums + width, state_of(token), sums, std::plus());
+  }
+}
+
+void ForwardPass::run(std::span<const Tokens> texts, float inner_share, float* vectors) {
+  const size_t width = bert_.config.width;
   look_up(texts);
+  inner_sums_.assign(texts.size() * width, 0);
   for (const Bert::Layer& layer : bert_.layers) {
+    if (inner_share > 0) add_to_inner_sums(texts);
     attend(layer, texts);
     for_each_tile(tokens_, [&](size_t first, size_t tokens) { finish_tile(layer, first, tokens); });
   }
   size_t first = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
-    pool(first, texts[text].size(), {vectors + text * bert_.config.width, bert_.config.width});
+    const std::span vector(vectors + text * width, width);
+    pool(first, texts[text].size(), vector);
+    if (inner_share > 0) mix_directions(vector, std::span(inner_sums_).subspan(text * width, width), inner_share);
     first += texts[text].size();
   }
 }

@@ -14,7 +14,9 @@ class ForwardPass {
   explicit ForwardPass(const Bert& bert, Watcher watcher = {});
 
   /// Writes a vector for each text. None is empty or longer than the network's positions.
-  void run(std::span<const Tokens> texts, float* vectors);
+  /// With an `inner_share` above 0, a vector is a weighted mean of two at unit length: the encoder's own, and the mean
+  /// of the states that go into each layer.
+  void run(std::span<const Tokens> texts, float inner_share, float* vectors);
 
  private:
   float* state_of(size_t token) { return &states_[token * stride_]; }
@@ -25,6 +27,7 @@ class ForwardPass {
   void attend_first(std::span<const Tokens> texts);
   void attend(const Bert::Layer& layer, std::span<const Tokens> texts);
   void finish_tile(const Bert::Layer& layer, size_t first, size_t tokens);
+  void add_to_inner_sums(std::span<const Tokens> texts);
   void pool(size_t first, size_t count, std::span<float> vector);
 
   const Bert& bert_;
@@ -35,6 +38,8 @@ class ForwardPass {
   AlignedVector<float> states_;
   AlignedVector<float> mixed_;
   std::vector<float> per_deviation_;
+  /// For every text.
+  std::vector<float> inner_sums_;
   /// The queries, keys and values of one text.
   AlignedVector<float> projected_;
   /// For one token: what is about to be added to its state, and its wide step.

@@ -51,7 +51,7 @@ void round_to_bytes(Bert& bert, const PieceTokeniser& tokeniser) {
     for (size_t at = 0; at < sums.size(); ++at) sums[at] += inputs[at] * inputs[at];
   });
   std::vector<float> vectors(probe_lengths.size() * bert.config.width);
-  pass.run(probe_texts(bert.config, tokeniser), vectors.data());
+  pass.run(probe_texts(bert.config, tokeniser), /*inner_share=*/0, vectors.data());
   parallel_for(bert.layers.size(), 1, [&](size_t number) {
     Bert::Layer& layer = bert.layers[number];
     for (Linear* linear : {&layer.project, &layer.merge, &layer.widen, &layer.narrow})

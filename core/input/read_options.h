@@ -17,7 +17,7 @@ std::vector<OptionSpec> file_option_specs();
 /// they are given in training only.
 std::vector<OptionSpec> term_option_specs();
 std::vector<OptionSpec> word_option_specs();
-std::vector<OptionSpec> encoder_option_specs();
+std::vector<OptionSpec> encoder_option_specs(double inner_share = 0);
 
 inline bool names_encoder(const Options& terms) { return !terms.text("encoder").empty(); }
 
