@@ -105,6 +105,7 @@ TEST(VectorEvidence, ALeftOutRowIsJudgedAsByAModelThatNeverSawIt) {
       for (const char* name : {"meaning_cosine", "meaning_nearest_row", "meaning_nearest_three", "meaning_mean_row"})
         EXPECT_NEAR(found.at(label).at(name), features.at(name), 0.012) << name << " of " << label;
       EXPECT_NEAR(found.at(label).at("meaning_ridge"), features.at("meaning_ridge"), 0.04);
+      EXPECT_NEAR(found.at(label).at("meaning_estimate"), features.at("meaning_estimate"), 0.04);
     }
   }
 }

@@ -156,8 +156,8 @@ Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
 
 Blend Blend::with_vectors(bool has_taxonomy) {
   // Chosen on held-out rows. Meaning is mostly worth more than this, but not where a code or a name decides.
-  if (has_taxonomy) return {.cosine = 8, .outside = 3.5F, .meaning = 4};
-  return {.cosine = 8, .outside = 2, .meaning = 7, .label = 2};
+  if (has_taxonomy) return {.cosine = 8, .outside = 3.5F, .meaning = 2.5F};
+  return {.cosine = 8, .outside = 2, .meaning = 5, .label = 4};
 }
 
 void Blend::save(ModelWriter& writer, const std::string& name) const {

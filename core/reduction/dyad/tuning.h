@@ -80,13 +80,16 @@ struct Tuning {
     /// A class is judged by its nearest so many rows. Their soft maximum weighs a gap of 0.1 in cosine by e.
     size_t rows_of_class = 12;
     float softmax_sharpness = 10;
-    /// The regression has so many rows, the kernel exp(sharpness (cosine - 1)), and this on its diagonal. More rows
-    /// gain nothing.
-    size_t ridge_rows = 64;
+    /// The regression has so many rows, the kernel exp(sharpness (cosine - 1)), and this on its diagonal. Its cost
+    /// grows as the square of the rows, and half as many lose up to 0.4 points.
+    size_t ridge_rows = 128;
     float kernel_sharpness = 2;
-    float ridge = 0.1F;
-    /// Its weight beside the centroid's cosine where there are no lessons.
-    float ridge_in_fit = 0.7F;
+    float ridge = 0.05F;
+    /// The weights of the centroid's cosine, the class's share of the regression, and the cosine with the regression's
+    /// estimate, in the sum that serves where there are no lessons.
+    float centroid_in_fit = 0.3F;
+    float ridge_in_fit = 0.3F;
+    float estimate_in_fit = 1.2F;
   } vectors;
 
   struct Topics {

@@ -59,17 +59,31 @@ VectorQuery::Centroid VectorQuery::compare(const ByteVectors& vectors, uint32_t 
                  vectors.length(number) * vectors.length(number));
 }
 
+void VectorQuery::add_centroid(uint32_t label, uint32_t without, std::span<float> sum) const {
+  if (without == no_id) return store_->centroids.add_to(label, 1, sum);
+  const auto rows = static_cast<float>(store_->size_of(label));
+  if (rows < 2) return;
+  store_->centroids.add_to(label, rows / (rows - 1), sum);
+  store_->whitened_rows.add_to(store_->place_of_row[without], -1 / (rows - 1), sum);
+}
+
+void VectorQuery::write_direction(uint32_t label, uint32_t without, std::span<float> direction) const {
+  std::ranges::fill(direction, 0);
+  const std::span<float> centroid = direction.first(whitened_.size());
+  add_centroid(label, without, centroid);
+  direction.back() = kernels::dot(centroid, deviation_.data());
+  const float per_length = 1 / std::sqrt(kernels::dot(direction, direction.data()));
+  for (float& value : direction) value *= std::isfinite(per_length) ? per_length : 0;
+}
+
 VectorQuery::Centroid VectorQuery::centroid(uint32_t label, uint32_t without) {
   if (without == no_id) {
     Centroid whole = compare(store_->centroids, label);
     whole.mean_product = cosine_of(store_->centroids.dot(label, probe_.data()), 1);
     return whole;
   }
-  const auto rows = static_cast<float>(store_->size_of(label));
-  if (rows < 2) return {};
   remainder_.assign(whitened_.size(), 0);
-  store_->centroids.add_to(label, rows / (rows - 1), remainder_);
-  store_->whitened_rows.add_to(store_->place_of_row[without], -1 / (rows - 1), remainder_);
+  add_centroid(label, without, remainder_);
   const auto with = [&](const std::vector<float>& other) { return kernels::dot(remainder_, other.data()); };
   Centroid rest = compare(with(whitened_), with(deviation_), with(remainder_));
   rest.mean_product = cosine_of(with(probe_), 1);

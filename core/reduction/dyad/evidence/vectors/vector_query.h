@@ -21,6 +21,9 @@ class VectorQuery {
 
   /// The class's, without the training row `without` unless that is no_id.
   Centroid centroid(uint32_t label, uint32_t without);
+  /// That centroid at unit length, in `direction_size()` values whose products are cosines. Zeros if it is empty.
+  void write_direction(uint32_t label, uint32_t without, std::span<float> direction) const;
+  size_t direction_size() const { return ByteVectors::padded(whitened_.size() + 1); }
   float cosine_with_label(uint32_t label) const;
   /// Of the centred vectors.
   float cosine_with_row(uint32_t row) const;
@@ -32,6 +35,8 @@ class VectorQuery {
                         std::vector<Scored>& found);
 
  private:
+  /// `sum` is as long as the query.
+  void add_centroid(uint32_t label, uint32_t without, std::span<float> sum) const;
   void leave_out(const Removal& removal);
   /// From the whitened vector's products with the query and with `deviation_`, and its squared length.
   Centroid compare(float with_query, float with_deviation, float squared_length) const;

@@ -115,7 +115,8 @@ std::shared_ptr<const Learned> VectorStore::updated(const UpdateJob& job, const 
   std::vector<uint32_t> starts = {0};
   for (uint32_t label = 0; label < old_of.size(); ++label) {
     const uint32_t old = old_of[label];
-    for (uint32_t row = old == no_id ? 0 : first_row[old]; old != no_id && row < first_row[old + 1]; ++row) {
+    for (uint32_t own = 0; old != no_id && own < size_of(old); ++own) {
+      const uint32_t row = first_row[old] + own;
       if (corrected.contains(hash_items(rows.bytes(row)))) continue;
       sources.emplace_back(&rows, row);
       all_texts.emplace_back(text_of(row));
