@@ -51,7 +51,7 @@ StringTable read_texts(const Arguments& arguments) {
 }
 
 void embed(const Arguments& arguments) {
-  const Options terms(encoder_option_specs(), arguments.terms);
+  const Options terms(embedding_option_specs(), arguments.terms);
   if (!names_encoder(terms))
     fail("give --encoder, with a folder or a name such as sentence-transformers/all-MiniLM-L6-v2");
   if (arguments.prints_tokens != arguments.output.empty()) fail("give either -o FILE.npy or --tokens");
@@ -82,7 +82,7 @@ void declare_embed(Command& root) {
       .optional("DATA", arguments->data, "rows, with or without labels; - or nothing for standard input")
       .optional("-o,--output", arguments->output, "the .npy file to write, with one vector a row")
       .flag("--tokens", arguments->prints_tokens, "print the numbers of each row's tokens instead")
-      .options(encoder_option_specs(), arguments->terms, "Encoder")
+      .options(embedding_option_specs(), arguments->terms, "Encoder")
       .options(file_option_specs(), arguments->layout, "Reading")
       .threads()
       .action([arguments] { embed(*arguments); });

@@ -31,8 +31,9 @@ void warn_of_idle_terms(const Options& terms, const Settings& given) {
     }
   };
   if (!names_encoder(terms))
-    warn_if_given({"encoder_bits", "encoder_tokens", "encoder_prefix", "encoder_inner_share", "encoder_checksum"},
-                  "without --encoder");
+    warn_if_given(
+        {"encoder_bits", "encoder_tokens", "encoder_prefix", "encoder_case", "encoder_inner_share", "encoder_checksum"},
+        "without --encoder");
   if (!has_words) warn_if_given({"stem", "stop_words", "word_pairs", "gram_words"}, "with --words none");
   if (has_words && terms.integer("gram_words") == 0)
     warn_if_given({"gram_length", "shortest_gram"}, "without --gram-words");

@@ -207,7 +207,7 @@ Classifier load(const std::string& path, const std::string& encoder) {
 }
 
 nb::object embed(const Strings& texts, const Settings& settings, size_t threads) {
-  const Options terms(encoder_option_specs(), settings);
+  const Options terms(embedding_option_specs(), settings);
   DenseRows vectors;
   run_interruptibly(threads, [&](const Observer& observer) {
     vectors = vectors_of(StringTable::of(texts), *open_encoder(terms, observer), observer);

@@ -104,6 +104,7 @@ Encoder::Encoder(const Sources& sources, const EncoderConfig& config, const Opti
       prefix_(prefix_of(name_, config, terms.text("encoder_prefix"))),
       most_tokens_(length_of(config, terms.integer("encoder_tokens"))),
       is_in_bytes_(terms.text("encoder_bits") == "8"),
+      lowers_case_(terms.text("encoder_case") == "lower"),
       inner_share_(terms.real("encoder_inner_share")),
       tokeniser_(PieceTokeniser::parse(sources.tokeniser, sources.tokeniser_path, config.vocabulary)),
       bert_(config, Safetensors(sources.weights, sources.weights_path)) {
@@ -112,6 +113,7 @@ Encoder::Encoder(const Sources& sources, const EncoderConfig& config, const Opti
 
 Settings Encoder::settings() const {
   return {{"encoder", name_},
+          {"encoder_case", lowers_case_ ? "lower" : "keep"},
           {"encoder_checksum", checksum_},
           {"encoder_inner_share", fmt::format("{}", inner_share_)},
           {"encoder_prefix", prefix_.empty() ? std::string(no_prefix) : prefix_},
@@ -119,8 +121,10 @@ Settings Encoder::settings() const {
 }
 
 std::vector<uint32_t> Encoder::tokens_of(std::string_view text) const {
-  std::string whole = prefix_.empty() ? std::string(text) : fmt::format("{} {}", prefix_, text);
-  if (bert_.config.lowers_case) whole = utf8_of(lower_each(letters_of(whole)));
+  const auto lowered = [](std::string_view given) { return utf8_of(lower_each(letters_of(given))); };
+  std::string whole = lowers_case_ ? lowered(text) : std::string(text);
+  if (!prefix_.empty()) whole = fmt::format("{} {}", prefix_, whole);
+  if (bert_.config.lowers_case) whole = lowered(whole);
   return tokeniser_.tokens_of(whole, most_tokens_);
 }
 

@@ -34,6 +34,7 @@ class Encoder final : public Embedder {
   std::string prefix_;
   size_t most_tokens_;
   bool is_in_bytes_;
+  bool lowers_case_;
   double inner_share_;
   PieceTokeniser tokeniser_;
   Bert bert_;

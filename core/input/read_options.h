@@ -17,7 +17,9 @@ std::vector<OptionSpec> file_option_specs();
 /// they are given in training only.
 std::vector<OptionSpec> term_option_specs();
 std::vector<OptionSpec> word_option_specs();
-std::vector<OptionSpec> encoder_option_specs(double inner_share = 0);
+std::vector<OptionSpec> encoder_option_specs();
+/// The same, but by default they give the vectors that the encoder's makers define.
+std::vector<OptionSpec> embedding_option_specs();
 
 inline bool names_encoder(const Options& terms) { return !terms.text("encoder").empty(); }
 
@@ -57,6 +59,10 @@ struct ReadRequest {
   bool has_vectors() const { return !layout.text("vectors").empty(); }
   /// The rows are their vectors alone.
   bool has_no_text() const { return has_vectors() && layout.text("text_column") == "none"; }
+  /// To end a message that asks for --text-column.
+  const char* advice_for_no_text() const {
+    return has_vectors() && !has_no_text() ? ". If the rows have no text, give --text-column none" : "";
+  }
   /// Nothing unless the options say.
   std::optional<bool> has_header() const;
   /// The values of the options that name columns, run together.

@@ -23,14 +23,14 @@ class PlainBert {
  public:
   explicit PlainBert(const TinyEncoder& tiny) : tensors_(tiny.tensors) {}
 
-  States states_of(const std::vector<uint32_t>& tokens) const {
+  States states_of(const std::vector<uint32_t>& tokens, size_t layers = TinyEncoder::layers) const {
     States states;
     for (const uint32_t token : tokens) {
       const Vector rest = sum(row("embeddings.position_embeddings.weight", states.size()),
                               row("embeddings.token_type_embeddings.weight", 0));
       states.push_back(norm("embeddings", sum(row("embeddings.word_embeddings.weight", token), rest)));
     }
-    for (size_t layer = 0; layer < TinyEncoder::layers; ++layer) {
+    for (size_t layer = 0; layer < layers; ++layer) {
       const std::string start = "encoder.layer." + std::to_string(layer);
       const States mixed = attend(start + ".attention.self", states);
       for (size_t token = 0; token < states.size(); ++token) {
@@ -132,7 +132,7 @@ class Tiny : public ::testing::Test {
  protected:
   std::shared_ptr<const Encoder> open(Settings settings = {}, const std::string& name = "tiny") const {
     settings["encoder"] = tiny.write(folder / name);
-    return open_encoder(Options(encoder_option_specs(), settings));
+    return open_encoder(Options(embedding_option_specs(), settings));
   }
 
   void expect_plain(const Encoder& encoder, const std::string& mode, double tolerance) const {
@@ -175,6 +175,26 @@ TEST_F(Tiny, GivesThePlainVectorsWithEveryPooling) {
   }
 }
 
+TEST_F(Tiny, MixesInTheMeanOfItsInnerLayers) {
+  const auto unit = [](Vector vector) {
+    const double length = std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0));
+    for (double& value : vector) value /= length;
+    return vector;
+  };
+  Random random(5);
+  const std::vector<std::string> texts = random_texts(4, random);
+  const auto encoder = open({{"encoder_inner_share", "0.25"}});
+  const DenseRows found = encoder->embed(StringTable::of(texts), {});
+  for (size_t row = 0; row < texts.size(); ++row) {
+    const std::vector<uint32_t> tokens = encoder->tokens_of(texts[row]);
+    States inner;
+    for (size_t layers = 0; layers < TinyEncoder::layers; ++layers)
+      inner.push_back(pooled(PlainBert(tiny).states_of(tokens, layers), "mean"));
+    const Vector last = unit(pooled(PlainBert(tiny).states_of(tokens), "mean"));
+    EXPECT_LT(distance(found[row], unit(pooled({last, last, last, unit(pooled(inner, "mean"))}, "mean"))), 0.02);
+  }
+}
+
 TEST_F(Tiny, ReadsHalfSizeWeightsAndNormalisesIfItsModulesSaySo) {
   tiny.files["model.safetensors"] = tiny.safetensors("BF16");
   expect_plain(*open({{"encoder_bits", "32"}}), "mean", 0.02);
@@ -187,7 +207,7 @@ TEST_F(Tiny, AVectorDependsOnNeitherItsBatchNorTheThreads) {
   Random random(4);
   const std::vector<std::string> texts = random_texts(60, random);
   for (const std::string bits : {"8", "32"}) {
-    const auto encoder = open({{"encoder_bits", bits}});
+    const auto encoder = open({{"encoder_bits", bits}, {"encoder_inner_share", "0.5"}});
     DenseRows together;
     with_threads(3, [&] { together = encoder->embed(StringTable::of(texts), {}); });
     for (size_t row = 0; row < texts.size(); ++row)
@@ -237,6 +257,13 @@ TEST_F(Tiny, UnigramTakesTheLikeliestCutAfterItsCharacterMap) {
   EXPECT_EQ(pieces_of("Ａb\u00a0c"), "<s> ▁a b ▁ c </s>");
   EXPECT_EQ(pieces_of("Ａ\u0301b"), "<s> ▁a b </s>") << "a short grapheme is replaced whole";
   EXPECT_EQ(pieces_of("a☃☃b</s>c"), "<s> ▁a <unk> b </s> ▁ c </s>");
+}
+
+TEST_F(Tiny, OneThatMindsCaseCanBeGivenSmallLetters) {
+  tiny.files["tokenizer.json"] =
+      replace_all(tiny.files["tokenizer.json"], R"("lowercase":true)", R"("lowercase":false)");
+  EXPECT_NE(pieces_of("PLAYING"), pieces_of("playing"));
+  EXPECT_EQ(pieces_of("PLAYING", {{"encoder_case", "lower"}}), pieces_of("playing"));
 }
 
 TEST_F(Tiny, TakesItsLengthAndPrefixFromItsFilesItsNameOrTheUser) {
