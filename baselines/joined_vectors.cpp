@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "baselines/svm_options.h"
 #include "core/base/error.h"
 #include "core/index/whitening.h"
+#include "core/model/weighting_options.h"
 
 namespace dyad {
 namespace {
@@ -53,8 +55,7 @@ class JoinedModel final : public Model {
   }
 
   void save(ModelWriter& writer) const override {
-    writer.put_value("joined.weighting", joiner_.weighting.kind());
-    writer.put_array("joined.idf", joiner_.weighting.idf());
+    joiner_.weighting.save(writer, "joined.weighting");
     if (joiner_.whitening.size() > 0) joiner_.whitening.save(writer, "joined.whitening");
     inner_->save(writer);
   }
@@ -79,12 +80,9 @@ std::vector<OptionSpec> joining_options() {
 
 std::unique_ptr<Model> train_joined(const TrainingJob& job, const Method& plain) {
   if (job.batch.vectors.columns == 0) return plain.train(job);
-  const bool is_raw = job.options.has("term_frequency") && job.options.text("term_frequency") == "raw";
-  const auto of_counts = is_raw ? Weighting::Kind::raw_tfidf : Weighting::Kind::log_tfidf;
-  const Joiner joiner{
-      Weighting::fit(holds_counts(job.data.rows) ? of_counts : Weighting::Kind::unit_length, job.data.rows),
-      job.options.flag("whiten") ? Whitening::fit(job.batch, job.data.class_count) : Whitening(),
-      job.options.real("vector_share")};
+  const Joiner joiner{job.options.has("weighting") ? svm_weighting(job) : centroid_weighting(job),
+                      job.options.flag("whiten") ? Whitening::fit(job.batch, job.data.class_count) : Whitening(),
+                      job.options.real("vector_share")};
   const Dataset joined = Batch{joiner.join(job.batch), job.batch.labels}.flattened(job.data.class_count);
   if (joined.rows.ids.empty()) fail("every vector is zeros, so there is nothing to learn from");
   // Its notes would be of values that the user never gave.
@@ -95,10 +93,8 @@ std::unique_ptr<Model> train_joined(const TrainingJob& job, const Method& plain)
 std::unique_ptr<Model> load_joined(const StoredModel& stored, const Method& plain) {
   if (stored.vector_size == 0) return plain.load(stored);
   const ModelReader& reader = stored.reader;
-  const auto kind = reader.value<Weighting::Kind>("joined.weighting");
-  reader.require(kind <= Weighting::Kind::log_tfidf, "joined.weighting");
   const Joiner joiner{
-      Weighting(kind, reader.array<float>("joined.idf", stored.term_count)),
+      Weighting::load(reader, stored.term_count, "joined.weighting"),
       stored.options.flag("whiten") ? Whitening::load(reader, "joined.whitening", stored.vector_size) : Whitening(),
       stored.options.real("vector_share")};
   return std::make_unique<JoinedModel>(

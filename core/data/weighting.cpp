@@ -84,17 +84,17 @@ const char* Weighting::name() const {
   return names.at(static_cast<size_t>(kind_));
 }
 
-void Weighting::save(ModelWriter& writer) const {
-  writer.put_value("weighting.kind", kind_);
-  writer.put_array("weighting.idf", idf_);
+void Weighting::save(ModelWriter& writer, const std::string& section) const {
+  writer.put_value(section + ".kind", kind_);
+  writer.put_array(section + ".idf", idf_);
 }
 
-Weighting Weighting::load(const ModelReader& reader, uint32_t term_count) {
-  const auto kind = reader.value<Kind>("weighting.kind");
-  reader.require(kind <= Kind::log_tfidf, "weighting.kind");
-  Weighting weighting(kind, reader.array<float>("weighting.idf"));
+Weighting Weighting::load(const ModelReader& reader, uint32_t term_count, const std::string& section) {
+  const auto kind = reader.value<Kind>(section + ".kind");
+  reader.require(kind <= Kind::log_tfidf, section + ".kind");
+  Weighting weighting(kind, reader.array<float>(section + ".idf"));
   reader.require(weighting.idf_.size() == term_count || (weighting.idf_.empty() && !weighting.expects_counts()),
-                 "weighting.idf");
+                 section + ".idf");
   return weighting;
 }
 

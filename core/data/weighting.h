@@ -41,8 +41,8 @@ class Weighting {
   const char* name() const;
   const Array<float>& idf() const { return idf_; }
 
-  void save(ModelWriter& writer) const;
-  static Weighting load(const ModelReader& reader, uint32_t term_count);
+  void save(ModelWriter& writer, const std::string& section = "weighting") const;
+  static Weighting load(const ModelReader& reader, uint32_t term_count, const std::string& section = "weighting");
 
  private:
   void weigh(Row row, std::span<float> weights) const;

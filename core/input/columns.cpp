@@ -148,7 +148,8 @@ Layout with_parts(Layout layout, size_t line, const std::string& file, const Rea
   if (!request.layout.text("id_column").empty()) layout.id_column = checked(parts.id, "id")[0];
   if (layout.text_columns.size() == 1 && layout.label_column == layout.text_columns[0])
     problems.emplace_back("--label-column and --text-column must differ");
-  if (!problems.empty()) fail_at(file, line, "{}. {}", join(problems, "; "), list_columns(layout.columns));
+  if (!problems.empty())
+    fail_at(file, line, "{}. {}{}", join(problems, "; "), list_columns(layout.columns), request.advice_for_no_text());
   if (layout.label_column && parts.label.passed_over) {
     layout.warnings.push_back(fmt::format("the labels are those in {}, and not in {}; see --label-column",
                                           excerpt(layout.label_column_name()),

@@ -20,13 +20,7 @@ RecordSource::RecordSource(ReadRequest request) : request_(std::move(request)) {
     rows_ = std::make_unique<FolderSource>(request_);
     return;
   }
-  try {
-    rows_ = open_file(request_);
-  } catch (const Error& error) {
-    const std::string_view message = error.what();
-    if (!request_.has_vectors() || request_.has_no_text() || message.find("--text-column") == message.npos) throw;
-    fail("{}. If the rows have no text, give --text-column none", message);
-  }
+  rows_ = open_file(request_);
 }
 
 bool RecordSource::next_block(RecordBlock& block) {

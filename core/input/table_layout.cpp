@@ -160,12 +160,12 @@ class TableFinder {
   }
 
   [[noreturn]] void stop(const Table& table, const HeadRow& row, std::string_view doubt) const {
-    fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}", doubt,
+    fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}{}", doubt,
             list_columns(row.cells), request_.has_header() ? "" : "--header or --no-header, with ",
             predicts_ ? "" : "--label-column and ",
             table.delimiter == '\t' ? ", or --format tsv for label<TAB>text"
                                     : (tables_.size() > 1 ? ", and --delimiter if those are wrong" : ""),
-            predicts_ ? ", or --format lines for one text a line" : "");
+            predicts_ ? ", or --format lines for one text a line" : "", request_.advice_for_no_text());
   }
 
   /// A line that names a text column is the header, unless those above it are as full: then "text" may be just that.

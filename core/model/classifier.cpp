@@ -178,9 +178,7 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
 
 void Classifier::find_encoder(const std::string& name, const Observer& observer) {
   if (!schema.embedder) fail("the model was trained without an encoder; train again to use one");
-  const std::shared_ptr<const Encoder> encoder = open_encoder(schema.terms.with({{"encoder", name}}), observer);
-  schema.terms = schema.terms.with(encoder->settings());
-  schema.embedder = encoder;
+  use_encoder(schema, name, observer);
 }
 
 void Classifier::set_prediction_options(const Settings& settings) {

@@ -8,13 +8,17 @@
 
 namespace dyad {
 
+void use_encoder(Schema& schema, const std::string& name, const Observer& observer) {
+  const std::shared_ptr<const Encoder> encoder = open_encoder(schema.terms.with({{"encoder", name}}), observer);
+  schema.terms = schema.terms.with(encoder->settings());
+  schema.embedder = encoder;
+}
+
 void attach_encoder(Schema& schema, const Observer& observer) {
   if (!names_encoder(schema.terms) || schema.embedder) return;
   if (schema.content == Content::vectors && schema.vocabulary.size() > 0)
     fail("an encoder reads text, and these rows are numbers");
-  const std::shared_ptr<const Encoder> encoder = open_encoder(schema.terms, observer);
-  schema.terms = schema.terms.with(encoder->settings());
-  schema.embedder = encoder;
+  use_encoder(schema, schema.terms.text("encoder"), observer);
   observer.note(fmt::format("encoding with {}: at most {} tokens a text, prefix {}", schema.terms.text("encoder"),
                             schema.terms.integer("encoder_tokens"), excerpt(schema.terms.text("encoder_prefix"))));
 }

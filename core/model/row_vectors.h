@@ -5,8 +5,9 @@
 // How rows come by their dense vectors: from the model's encoder, or from the user.
 namespace dyad {
 
-/// Opens the encoder that the term options name, if they name one and the schema has none yet. They then hold its
-/// checksum and all else that was left to the encoder's files.
+/// Opens it by the term options, which then hold its checksum and all else that was left to its files.
+void use_encoder(Schema& schema, const std::string& name, const Observer& observer);
+/// The same for the one that the term options name, if they name one and the schema has none yet.
 void attach_encoder(Schema& schema, const Observer& observer);
 
 /// An empty text gets zeros, and equal texts are encoded once.

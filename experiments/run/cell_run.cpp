@@ -83,7 +83,7 @@ Trial trial_of(const Cell& cell, const Settings& point, const Split& split, uint
   Trial trial{&method,
               cell.method_version,
               cell.checksums,
-              resolve_reader(cell.dataset(), method).with(method.terms_at(point)),
+              resolve_reader(cell.dataset(), method, point),
               method.options_at(point),
               split,
               seed,

@@ -15,13 +15,14 @@ const Settings& EncoderFinder::find(const Options& reader, bool fetch) {
 
 void EncoderFinder::inspect(Cell& cell, bool fetch) {
   for (const Settings& point : cell.method().grid) {
-    const Options reader = resolve_reader(cell.dataset(), cell.method()).with(cell.method().terms_at(point));
+    const Options reader = resolve_reader(cell.dataset(), cell.method(), point);
     if (!names_encoder(reader) || cell.obstacle) continue;
     try {
       cell.encoders[encoder_settings(reader)] = find(with_encoder_found(reader, cell.suite), fetch);
     } catch (const Error& error) {
       if (fetch) observer_.warn(error.what());
-      cell.obstacle = {status::not_installed, error.what()};
+      cell.obstacle = {status::not_installed,
+                       fmt::format("the encoder {} is absent, or cannot be run", recorded_encoder(reader))};
     }
   }
 }

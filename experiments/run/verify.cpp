@@ -47,6 +47,20 @@ Split split_of(const Record& record) {
   return split;
 }
 
+/// A folder that the suite gives by its full path is recorded by its last part.
+Options with_encoder_as_given(const Options& recorded, const Suite& suite) {
+  for (const DatasetSpec& dataset : suite.datasets) {
+    for (const MethodSpec& method : suite.methods) {
+      for (const Settings& point : method.grid) {
+        const Options given = resolve_reader(dataset, method, point);
+        if (recorded_encoder(given) == recorded.text("encoder"))
+          return recorded.with({{"encoder", given.text("encoder")}});
+      }
+    }
+  }
+  return recorded;
+}
+
 Record run_again(const Record& record, const Suite& suite, const Executor& executor, const Observer& observer) {
   const DatasetSpec dataset = dataset_of(record, suite);
   const MethodSpec method = method_of(record, suite);
@@ -63,8 +77,10 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
               record["threads"],
               {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   trial.taxonomy = dataset.taxonomy;
-  if (names_encoder(trial.reader))
-    trial.use_encoder(open_encoder(with_encoder_found(trial.reader, suite), observer)->settings());
+  if (names_encoder(trial.reader)) {
+    const Options found = with_encoder_found(with_encoder_as_given(trial.reader, suite), suite);
+    trial.use_encoder(open_encoder(found, observer)->settings());
+  }
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

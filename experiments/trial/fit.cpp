@@ -11,6 +11,7 @@
 #include "experiments/data/catalogue.h"
 #include "experiments/file_names.h"
 #include "experiments/process/machine_load.h"
+#include "experiments/suite/table_spec.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/provenance.h"
 #include "experiments/trial/scoring.h"
@@ -48,8 +49,8 @@ Json figures_of(const ProcessResult& result, const fs::path& timings) {
   for (const char* name : phases) {
     if (reported.contains(name) && reported[name].is_number() && reported[name] >= 0) figures[name] = reported[name];
   }
-  if (reported.contains("encode_seconds") && reported["encode_seconds"].is_number())
-    figures["encode_seconds"] = reported["encode_seconds"];
+  if (reported.contains(encode_figure) && reported[encode_figure].is_number())
+    figures[encode_figure] = reported[encode_figure];
   if (reported.contains("bytes_needed") && reported["bytes_needed"].is_number_unsigned())
     figures["bytes_needed"] = reported["bytes_needed"];
   return figures;
@@ -197,9 +198,8 @@ Record Fit::test(const Trial& trial) {
        {"model_bytes", model_bytes_},
        {"shared_machine", training_.figures["shared_machine"] == true || predicting.figures["shared_machine"] == true},
        {"warnings", training_.warnings}});
-  if (training_.figures.contains("encode_seconds"))
-    record["encode_seconds"] =
-        training_.figures.value("encode_seconds", 0.0) + predicting.figures.value("encode_seconds", 0.0);
+  if (training_.figures.contains(encode_figure))
+    record[encode_figure] = training_.figures.value(encode_figure, 0.0) + predicting.figures.value(encode_figure, 0.0);
   record.update(measures);
   return record;
 }

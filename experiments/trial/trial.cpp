@@ -44,12 +44,14 @@ Options Trial::terms() const {
 }
 
 void Trial::use_encoder(Settings settings) {
-  if (const std::filesystem::path place = settings["encoder"]; place.is_absolute()) {
-    encoder_folder = place;
-    const std::filesystem::path given = reader.text("encoder");
-    settings["encoder"] = given.is_absolute() ? (place / "").parent_path().filename() : given;
-  }
+  if (std::filesystem::path(settings["encoder"]).is_absolute()) encoder_folder = settings["encoder"];
+  settings["encoder"] = recorded_encoder(reader);
   reader = reader.with(settings);
+}
+
+std::string recorded_encoder(const Options& reader) {
+  const std::filesystem::path given = reader.text("encoder");
+  return given.is_absolute() ? (given / "").lexically_normal().parent_path().filename() : given;
 }
 
 Options with_encoder_found(const Options& reader, const Suite& suite) {
@@ -62,8 +64,12 @@ std::filesystem::path answers_file(const std::filesystem::path& answers_folder, 
   return answers_folder / "by.key" / (key + ".csv");
 }
 
-Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method) {
-  return reader_options().with(method.default_terms).with(dataset.reader).with(method.reader);
+Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method, const Settings& point) {
+  return reader_options()
+      .with(method.default_terms)
+      .with(dataset.reader)
+      .with(method.reader)
+      .with(method.terms_at(point));
 }
 
 }  // namespace dyad

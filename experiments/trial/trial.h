@@ -47,6 +47,9 @@ std::filesystem::path answers_file(const std::filesystem::path& answers_folder, 
 Options with_encoder_found(const Options& reader, const Suite& suite);
 
 /// The reader options for this method on this data: the defaults, then the data set's, then the method's.
-Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method);
+Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method, const Settings& point);
+
+/// The reader's encoder as a record names it, with no path of this machine.
+std::string recorded_encoder(const Options& reader);
 
 }  // namespace dyad

@@ -9,6 +9,7 @@
 #include "core/model/taxonomy_training.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/json.h"
+#include "experiments/suite/table_spec.h"
 #include "experiments/trial/input_forms.h"
 #include "experiments/trial/vector_cache.h"
 
@@ -49,7 +50,7 @@ void note_work(double seconds, const VectorCache* cache, Json& timings) {
   timings["work_seconds"] = seconds;
   if (cache == nullptr) return;
   timings["work_seconds"] = seconds - cache->seconds_spent() + cache->seconds_of_encoding();
-  timings["encode_seconds"] = cache->seconds_of_encoding();
+  timings[encode_figure] = cache->seconds_of_encoding();
 }
 
 void train(const Job& job, Json& timings) {

@@ -257,6 +257,35 @@ TEST_F(WithEncoder, ASuiteCachesVectorsAndStillCountsTheirTime) {
   std::filesystem::remove(folder / "tiny/config.json");
   run();
   EXPECT_EQ(record("knn")["status"], "not_installed");
+  EXPECT_EQ(record("knn")["reason"], "the encoder tiny is absent, or cannot be run");
+}
+
+TEST_F(WithEncoder, ARecordHoldsNoFullPathAndCanStillBeVerified) {
+  TinyEncoder().write(folder / "far/away");
+  write_suite("", fmt::format("reader = {{ encoder = '{}/' }}\n", folder / "far/away") + built_in("centroid"));
+  ASSERT_EQ(run().status, 0);
+  EXPECT_EQ(record("centroid")["reader"]["encoder"], "away");
+  const Output verified = folder.run("HF_HUB_OFFLINE=1 dyad verify out");
+  EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
+}
+
+TEST_F(WithEncoder, AnSvmsWeightingHoldsForItsTerms) {
+  const std::string train = "dyad train train.tsv --method ova --encoder tiny -o model ";
+  EXPECT_HAS(folder.output_of(train + "&& dyad info model"), "tfidf");
+  EXPECT_LACKS(folder.output_of(train + "--set weighting=none && dyad info model"), "tfidf");
+}
+
+TEST_F(WithEncoder, EmbedGivesAModelsOwnVectorsOnlyIfAsked) {
+  const auto answers = [&](const std::string& share) {
+    return folder.output_of(fmt::format(R"(dyad embed train.tsv --encoder tiny {0} -o train.npy &&
+        dyad embed test.tsv --encoder tiny {0} -o test.npy && dyad train train.tsv --method knn --vectors train.npy -o given &&
+        dyad predict given test.tsv --vectors test.npy)",
+                                        share));
+  };
+  const std::string own =
+      folder.output_of("dyad train train.tsv --method knn --encoder tiny -o own && dyad predict own test.tsv");
+  EXPECT_EQ(answers("--encoder-inner-share 0.4"), own);
+  EXPECT_NE(answers(""), own);
 }
 
 }  // namespace

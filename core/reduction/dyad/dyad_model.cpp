@@ -41,7 +41,7 @@ std::vector<std::vector<double>> DyadModel::features_of_batch(const Batch& batch
 }
 
 std::vector<NearRow> DyadModel::nearest_rows(const Document& document, size_t most) const {
-  const RowStore* store = rows_among(parts_.evidence);
+  const auto* store = learned_among<RowStore>(parts_.evidence);
   std::vector<NearRow> rows;
   if (store == nullptr) return rows;
   const auto ranker = rankers_.borrow(parts_);

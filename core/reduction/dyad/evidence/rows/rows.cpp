@@ -50,6 +50,4 @@ EvidenceKind row_evidence() {
           .most_proposals = tuning.rows.most_proposals};
 }
 
-const RowStore* rows_among(std::span<const Evidence> evidence) { return learned_among<RowStore>(evidence); }
-
 }  // namespace dyad

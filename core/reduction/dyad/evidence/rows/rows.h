@@ -7,7 +7,4 @@ namespace dyad {
 /// The training rows that are nearest to a document: their classes as candidates, and their likeness as features.
 EvidenceKind row_evidence();
 
-/// Null for a model without that evidence.
-const RowStore* rows_among(std::span<const Evidence> evidence);
-
 }  // namespace dyad
