@@ -6,7 +6,7 @@
 namespace dyad {
 namespace {
 
-/// With more values than this the rows are all forgotten. It holds three quarters of the tokens of English prose.
+/// Before they could hold more values than this, the rows are all forgotten. It has room for the common words.
 constexpr size_t most_values = size_t{4} << 20;
 
 }  // namespace
@@ -31,7 +31,9 @@ void FirstProjection::read_input(uint32_t key) {
 
 void FirstProjection::prepare(std::span<const Tokens> texts, Product& product) {
   const size_t size = linear_.outputs();
-  if (place_of_key_.size() * size > most_values) place_of_key_.clear();
+  size_t most_keys = place_of_key_.size() + 1;
+  for (const Tokens& text : texts) most_keys += 2 * text.size();
+  if (most_keys * size > most_values) place_of_key_.clear();
   const size_t known = place_of_key_.size();
   std::vector<uint32_t> missing;
   const auto need = [&](uint32_t key) {
@@ -44,7 +46,7 @@ void FirstProjection::prepare(std::span<const Tokens> texts, Product& product) {
       need(key_of_position(position));
     }
   }
-  rows_.reserve(most_values + tile_tokens * size);
+  rows_.reserve(most_values);
   rows_.resize(std::max(rows_.size(), place_of_key_.size() * size));
   for_each_tile(missing.size(), [&](size_t first, size_t count) {
     for (size_t at = 0; at < count; ++at) {

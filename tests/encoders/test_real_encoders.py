@@ -88,3 +88,12 @@ def test_the_vectors_are_the_same(pair, tmp_path, bits, least_cosine):
     print(f"{name}, {bits} bits: cosine {cosines.min():.5f} at least, {cosines.mean():.5f} on average")
     assert cosines.min() >= least_cosine
     np.testing.assert_allclose(*lengths, rtol=0.05)
+
+
+def test_a_vector_is_the_same_after_more_tokens_than_a_thread_keeps(pair, tmp_path):
+    name, model = pair
+    words = sorted(word for word in model.tokenizer.get_vocab() if word.isascii() and word.isalpha())[:9000]
+    texts = [" ".join(words[first : first + 30]) for first in range(0, len(words), 30)]
+    embed(name, texts, "--threads", "1", "-o", tmp_path / "all.npy")
+    embed(name, texts[::-7], "-o", tmp_path / "some.npy")
+    np.testing.assert_array_equal(np.load(tmp_path / "all.npy")[::-7], np.load(tmp_path / "some.npy"))
