@@ -62,7 +62,7 @@ std::vector<OptionSpec> word_option_specs() {
 
 namespace {
 
-std::vector<OptionSpec> encoder_specs_with(double inner_share, const std::vector<std::string>& cases) {
+std::vector<OptionSpec> encoder_specs_with(const std::vector<std::string>& cases) {
   return {
       OptionSpec::text("encoder",
                        "a pretrained encoder: a folder, or a name such as sentence-transformers/all-MiniLM-L6-v2"),
@@ -71,8 +71,8 @@ std::vector<OptionSpec> encoder_specs_with(double inner_share, const std::vector
                           "the most tokens that it reads of a text; 0 for what its files say"),
       OptionSpec::text("encoder_prefix", "the words that it puts before each text, or none; by default its own"),
       OptionSpec::choice("encoder_case", cases, "lower gives it each text in small letters"),
-      OptionSpec::real("encoder_inner_share", inner_share, 0, 1,
-                       "the share of its inner layers in a vector; the last layer has the rest"),
+      OptionSpec::real("encoder_inner_share", 0, 0, 1,
+                       "the share of its inner layers, which keep more of the wording, in a vector"),
       OptionSpec::text("encoder_checksum",
                        "refuse an encoder with another checksum than this one, which 'dyad info' shows"),
   };
@@ -80,14 +80,10 @@ std::vector<OptionSpec> encoder_specs_with(double inner_share, const std::vector
 
 }  // namespace
 
-std::vector<OptionSpec> encoder_option_specs() {
-  // The last layer was trained to forget the wording, by which classes often differ. Chosen on held-out rows.
-  constexpr double inner_share = 0.4;
-  // An encoder that minds case makes little of a text in capitals.
-  return encoder_specs_with(inner_share, {"lower", "keep"});
-}
+// An encoder that minds case makes little of a text in capitals.
+std::vector<OptionSpec> encoder_option_specs() { return encoder_specs_with({"lower", "keep"}); }
 
-std::vector<OptionSpec> embedding_option_specs() { return encoder_specs_with(0, {"keep", "lower"}); }
+std::vector<OptionSpec> embedding_option_specs() { return encoder_specs_with({"keep", "lower"}); }
 
 std::vector<OptionSpec> term_option_specs() {
   std::vector<OptionSpec> specs = word_option_specs();
