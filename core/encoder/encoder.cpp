@@ -24,7 +24,11 @@ constexpr std::string_view no_prefix = "none";
 
 /// E5's models were trained with a prefix that only their README states.
 bool is_named_as_e5(const std::string& name) {
-  const std::vector<std::string> parts = split(replace_all(replace_all(ascii_lower(name), "/", "-"), "_", "-"), '-');
+  // The hub's cache has the name two folders above the files.
+  const std::filesystem::path folder = (std::filesystem::path(name) / "").parent_path();
+  const bool is_snapshot = folder.parent_path().filename() == "snapshots";
+  const std::string own = (is_snapshot ? folder.parent_path().parent_path() : folder).filename();
+  const std::vector<std::string> parts = split(replace_all(ascii_lower(own), "_", "-"), '-');
   const auto is_e5 = [](const std::string& word, const std::string& size) {
     return word == "e5" && (size == "small" || size == "base" || size == "large");
   };

@@ -117,8 +117,8 @@ std::optional<EncoderFiles> find_in_cache(const std::string& name) {
 EncoderFiles fetch_from_hub(const std::string& name, const Observer& observer) {
   const std::string offline = ascii_lower(environment("HF_HUB_OFFLINE"));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
-    fail("the encoder {} is no folder, {} lacks it or its safetensors, and HF_HUB_OFFLINE forbids a download", name,
-         cache_of(name).parent_path().native());
+    fail("the encoder {} is no folder, {} lacks {} or its safetensors, and HF_HUB_OFFLINE forbids a download", name,
+         cache_of(name).parent_path().native(), full_name(name));
   }
   return {name, [fetcher = std::make_shared<Fetcher>(name, observer)](const std::string& file) {
             return fetcher->find(file);

@@ -31,7 +31,15 @@ LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& ter
                               count_of(builder.empty_rows, "row"), builder.first_empty_line));
   }
   LabelledBatch read = std::move(builder).build(source.layout().content(), terms);
-  if (given) read.batch.vectors = given->all().select(vector_of_row);
+  if (given) {
+    read.batch.vectors = given->all().select(vector_of_row);
+    const size_t zeros =
+        std::ranges::count_if(vector_of_row, [&](uint32_t row) { return is_zeros(given->all()[row]); });
+    if (zeros > 0) {
+      observer.warn(fmt::format("{}: {} with only zeros, which stand for no vector", request.layout.text("vectors"),
+                                count_of(zeros, "row")));
+    }
+  }
   read.schema.label_column = source.layout().label_column_name();
   read.schema.text_columns = source.layout().text_column_names();
 

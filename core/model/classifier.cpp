@@ -229,6 +229,9 @@ ReadRequest Classifier::request_for(const std::string& path, const Options& layo
   ReadRequest request{path, layout,       purpose,      schema.content, schema.label_column, schema.text_columns,
                       why,  reads_text(), schema.labels};
   request.block_rows = rows_a_block(*this, top_k);
+  const bool had_no_text = schema.vocabulary.size() == 0 && !schema.label_column.empty() && schema.text_columns.empty();
+  if (had_no_text && layout.text("text_column").empty() && layout.text("format") != "lines")
+    request.layout = layout.with({{"text_column", "none"}});
   // A row may have any code of the taxonomy, and not only one that is an answer.
   if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
   return request;

@@ -76,6 +76,7 @@ TEST_F(WithEncoder, WhereARowOrAClassHasNoVectorTheWordsDecide) {
   blank("test.npy", "none.npy", TinyEncoder::concepts);
   folder.output_of(
       "dyad train train.tsv --vectors train.npy -o whole && dyad train train.tsv --vectors half.npy -o half");
+  EXPECT_HAS(folder.run("dyad train train.tsv --vectors half.npy -o half").err, "half.npy: 120 rows with only zeros");
   EXPECT_GT(accuracy("whole test.tsv --vectors none.npy"), 0.95);
   EXPECT_GT(accuracy("half test.tsv --vectors test.npy"), 0.95);
   folder.output_of("dyad update half train.tsv --vectors half.npy -o again");
@@ -101,9 +102,12 @@ TEST_F(WithEncoder, ATableMayHaveNoText) {
   for (const std::string file : {"ids.csv", "one.csv", "rows.jsonl"}) {
     folder.output_of("dyad train --text-column none --vectors train.npy -o model " + file);
     EXPECT_EQ(folder.output_of("dyad predict model --vectors test.npy"), answers) << file;
+    EXPECT_GT(accuracy("model --vectors train.npy " + file), 0.9) << file;
   }
   EXPECT_HAS(folder.run("dyad train ids.csv --vectors train.npy -o model").err, "--text-column none");
   const std::string predict = "dyad predict plain ids.csv --text-column none --id-column id --vectors train.npy";
+  EXPECT_HAS(folder.output_of("dyad predict model ids.csv --id-column id --vectors train.npy"), "\n2\tc1\t");
+  EXPECT_GT(accuracy("model labels --format lines --vectors train.npy"), 0.9);
   EXPECT_HAS(folder.output_of(predict), "\n2\tc1\t");
   EXPECT_HAS(folder.output_of(predict + " --annotate coded.csv && cat coded.csv"), "2,c1,c1,");
 }
@@ -275,17 +279,24 @@ TEST_F(WithEncoder, AnSvmsWeightingHoldsForItsTerms) {
   EXPECT_LACKS(folder.output_of(train + "--set weighting=none && dyad info model"), "tfidf");
 }
 
-TEST_F(WithEncoder, EmbedGivesAModelsOwnVectorsOnlyIfAsked) {
-  const auto answers = [&](const std::string& share) {
-    return folder.output_of(fmt::format(R"(dyad embed train.tsv --encoder tiny {0} -o train.npy &&
-        dyad embed test.tsv --encoder tiny {0} -o test.npy && dyad train train.tsv --method knn --vectors train.npy -o given &&
-        dyad predict given test.tsv --vectors test.npy)",
-                                        share));
+TEST_F(WithEncoder, EmbedGivesAModelsOwnVectors) {
+  const auto answers = [&](const std::string& flags) {
+    std::string given =
+        folder.output_of(fmt::format("dyad embed train.tsv {0} -o train.npy && dyad embed test.tsv {0} -o test.npy && "
+                                     "dyad train train.tsv --method knn --vectors train.npy -o given && dyad predict "
+                                     "given test.tsv --vectors test.npy",
+                                     flags));
+    EXPECT_EQ(given, folder.output_of(fmt::format(
+                         "dyad train train.tsv --method knn {} -o own && dyad predict own test.tsv", flags)));
+    return given;
   };
-  const std::string own =
-      folder.output_of("dyad train train.tsv --method knn --encoder tiny -o own && dyad predict own test.tsv");
-  EXPECT_EQ(answers("--encoder-inner-share 0.4"), own);
-  EXPECT_NE(answers(""), own);
+  EXPECT_NE(answers("--encoder tiny"), answers("--encoder tiny --encoder-inner-share 0.4"));
+}
+
+TEST_F(WithEncoder, RemovingAClassNeedsNoEncoder) {
+  folder.output_of("sed s/^c/topic_/ train.tsv | dyad train - --encoder tiny -o model && rm -r tiny");
+  const Output removed = folder.run("dyad update model --remove topic_3 -o fewer");
+  EXPECT_EQ(removed.status, 0) << removed.err;
 }
 
 }  // namespace

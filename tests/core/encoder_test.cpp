@@ -272,6 +272,8 @@ TEST_F(Tiny, TakesItsLengthAndPrefixFromItsFilesItsNameOrTheUser) {
   EXPECT_ERROR(open({{"encoder_tokens", "65"}}), "from 3 to 64 tokens");
   EXPECT_EQ(pieces_of("a", {}, "my-e5-small-v2"), "[CLS] query : a [SEP]");
   EXPECT_EQ(pieces_of("a", {{"encoder_prefix", "none"}}, "my-e5-small-v2"), "[CLS] a [SEP]");
+  EXPECT_EQ(pieces_of("a", {}, "models--a--e5-small-v2/snapshots/1/"), "[CLS] query : a [SEP]");
+  EXPECT_EQ(pieces_of("a", {}, "not-e5-small/other"), "[CLS] a [SEP]");
   tiny.files["config_sentence_transformers.json"] = R"({"default_prompt_name":"q","prompts":{"q":"play: "}})";
   EXPECT_EQ(pieces_of("a"), "[CLS] play : a [SEP]");
   EXPECT_EQ(pieces_of("a", {{"encoder_prefix", "b"}}), "[CLS] b a [SEP]");

@@ -114,9 +114,11 @@ class Trainer {
     const size_t with_truth =
         std::ranges::count_if(left_out, [](const TrainingList& list) { return list.truth != no_id; });
     if (with_truth < tuning.lessons.fewest_with_truth) {
+      if (has_taxonomy(job_))
+        return job_.observer.note("there are too few coded rows to learn a scorer from, so the built-in one decides");
       return job_.observer.note(
-          has_taxonomy(job_) ? "there are too few coded rows to learn a scorer from, so the built-in one decides"
-                             : "too few rows have a classmate to learn a scorer from, so the nearest centroid decides");
+          fmt::format("too few rows have a classmate to learn a scorer from, so {} decides",
+                      job_.batch.vectors.columns > 0 ? "nearness in words and in meaning" : "the nearest centroid"));
     }
     // The paper's features come first.
     const NetworkPlan plan{.inputs = inputs_,

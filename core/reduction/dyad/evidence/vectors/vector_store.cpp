@@ -41,10 +41,13 @@ ByteVectors label_vectors(const Schema* schema, const Whitening& whitening, cons
   for (size_t label = 0; label < words.size(); ++label) {
     if (!is_known(label)) words[label] = words_of_label(schema->labels[label]);
   }
-  if (old.count() == 0 && std::ranges::all_of(words, &std::string::empty)) return {};
-  const DenseRows vectors = vectors_of(StringTable::of(words), *schema, observer);
+  const bool has_words = !std::ranges::all_of(words, &std::string::empty);
+  if (old.count() == 0 && !has_words) return {};
+  // An update that only removes classes needs no encoder.
+  const DenseRows vectors = has_words ? vectors_of(StringTable::of(words), *schema, observer) : DenseRows();
   return {words.size(), whitening.size(), [&](size_t label, std::span<float> vector) {
             if (is_known(label)) return old.add_to(old_of[label], 1, vector);
+            if (!has_words) return;
             whitening.centre(vectors[label], vector);
             whitening.whiten(vector);
           }};
