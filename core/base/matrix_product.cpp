@@ -36,11 +36,12 @@ struct ProductJob {
       high[row] = has_factors ? hn::Zero(tag) : hn::LoadU(tag, result[first + row] + column + lanes);
     }
     const float* values = left.values + first * left.row_stride;
-    for (size_t inner = 0; inner < left.columns; ++inner) {
+    const float* above = right.first + column;
+    for (size_t inner = 0; inner < left.columns; ++inner, above += right.stride) {
       for (size_t row = 0; row < height; ++row) {
         const auto value = hn::Set(tag, values[row * left.row_stride + inner * left.column_stride]);
-        low[row] = hn::MulAdd(value, hn::LoadU(tag, right[inner] + column), low[row]);
-        high[row] = hn::MulAdd(value, hn::LoadU(tag, right[inner] + column + lanes), high[row]);
+        low[row] = hn::MulAdd(value, hn::LoadU(tag, above), low[row]);
+        high[row] = hn::MulAdd(value, hn::LoadU(tag, above + lanes), high[row]);
       }
     }
     for (size_t row = 0; row < height; ++row) {
