@@ -25,15 +25,14 @@ struct Arguments {
 
 void warn_of_idle_terms(const Options& terms, const Settings& given) {
   const bool has_words = terms.text("words") != "none";
-  const auto warn_if_given = [&](std::initializer_list<const char*> names, std::string_view when) {
-    for (const char* name : names) {
+  const auto warn_if_given = [&](std::initializer_list<std::string> names, std::string_view when) {
+    for (const std::string& name : names) {
       if (given.contains(name)) console().warn(fmt::format("--{} does nothing {}", replace_all(name, "_", "-"), when));
     }
   };
-  if (!names_encoder(terms))
-    warn_if_given(
-        {"encoder_bits", "encoder_tokens", "encoder_prefix", "encoder_case", "encoder_inner_share", "encoder_checksum"},
-        "without --encoder");
+  if (!names_encoder(terms)) {
+    for (const OptionSpec& spec : encoder_option_specs()) warn_if_given({spec.name}, "without --encoder");
+  }
   if (!has_words) warn_if_given({"stem", "stop_words", "word_pairs", "gram_words"}, "with --words none");
   if (has_words && terms.integer("gram_words") == 0)
     warn_if_given({"gram_length", "shortest_gram"}, "without --gram-words");

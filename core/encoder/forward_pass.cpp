@@ -130,7 +130,7 @@ void ForwardPass::add_to_inner_sums(std::span<const Tokens> texts) {
 void ForwardPass::run(std::span<const Tokens> texts, float inner_share, float* vectors) {
   const size_t width = bert_.config.width;
   look_up(texts);
-  inner_sums_.assign(texts.size() * width, 0);
+  if (inner_share > 0) inner_sums_.assign(texts.size() * width, 0);
   for (const Bert::Layer& layer : bert_.layers) {
     if (inner_share > 0) add_to_inner_sums(texts);
     attend(layer, texts);

@@ -66,7 +66,7 @@ Product::Product(size_t widest)
 
 void Product::put(const Linear& linear, size_t token, const float* inputs) {
   const size_t size = linear.inputs();
-  if (linear.rounded_) {
+  if (linear.is_in_bytes()) {
     scales_[token] = kernels::round_to_bytes({inputs, size}, linear.factors_.data(), &bytes_[token * size]);
   } else {
     std::copy_n(inputs, size, &floats_[token * size]);
@@ -74,7 +74,7 @@ void Product::put(const Linear& linear, size_t token, const float* inputs) {
 }
 
 void Product::multiply(const Linear& linear, size_t tokens) {
-  if (linear.rounded_) {
+  if (linear.is_in_bytes()) {
     multiplier_.multiply(*linear.rounded_, tokens, bytes_.data(), byte_sums_.data());
   } else {
     multiply_floats(linear.weights_, linear.outputs(), tokens, floats_.data(), float_sums_.data());
@@ -83,7 +83,7 @@ void Product::multiply(const Linear& linear, size_t tokens) {
 
 void Product::get(const Linear& linear, size_t token, float* outputs) const {
   const size_t size = linear.outputs();
-  if (linear.rounded_) {
+  if (linear.is_in_bytes()) {
     kernels::restore(&byte_sums_[token * size], scales_[token], linear.restoring(), {outputs, size});
   } else {
     std::transform(linear.biases_.begin(), linear.biases_.end(), &float_sums_[token * size], outputs, std::plus());
@@ -92,7 +92,7 @@ void Product::get(const Linear& linear, size_t token, float* outputs) const {
 
 void Product::get_activated(const Linear& linear, size_t token, float* outputs) const {
   const size_t size = linear.outputs();
-  if (linear.rounded_) {
+  if (linear.is_in_bytes()) {
     kernels::restore_with_gelu(&byte_sums_[token * size], scales_[token], linear.restoring(), {outputs, size});
   } else {
     get(linear, token, outputs);

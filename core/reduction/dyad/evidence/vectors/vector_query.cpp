@@ -71,7 +71,7 @@ void VectorQuery::write_direction(uint32_t label, uint32_t without, std::span<fl
   std::ranges::fill(direction, 0);
   const std::span<float> centroid = direction.first(whitened_.size());
   add_centroid(label, without, centroid);
-  direction.back() = kernels::dot(centroid, deviation_.data());
+  if (has_deviation_) direction.back() = kernels::dot(centroid, deviation_.data());
   const float per_length = 1 / std::sqrt(kernels::dot(direction, direction.data()));
   for (float& value : direction) value *= std::isfinite(per_length) ? per_length : 0;
 }
