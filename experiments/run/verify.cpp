@@ -1,5 +1,7 @@
 #include "experiments/run/verify.h"
 
+#include <set>
+
 #include "core/base/interrupts.h"
 #include "core/encoder/opening.h"
 #include "core/input/read_options.h"
@@ -47,18 +49,31 @@ Split split_of(const Record& record) {
   return split;
 }
 
-/// A folder that the suite gives by its full path is recorded by its last part.
-Options with_encoder_as_given(const Options& recorded, const Suite& suite) {
+/// A folder that the suite gives by its full path is recorded by its last part, which several may share.
+std::set<std::string> encoders_recorded_as(const std::string& name, const Suite& suite) {
+  std::set<std::string> encoders;
   for (const DatasetSpec& dataset : suite.datasets) {
     for (const MethodSpec& method : suite.methods) {
       for (const Settings& point : method.grid) {
         const Options given = resolve_reader(dataset, method, point);
-        if (recorded_encoder(given) == recorded.text("encoder"))
-          return recorded.with({{"encoder", given.text("encoder")}});
+        if (recorded_encoder(given) == name) encoders.insert(given.text("encoder"));
       }
     }
   }
-  return recorded;
+  return encoders.empty() ? std::set{name} : encoders;
+}
+
+/// The settings of the one among them that has the recorded checksum.
+Settings find_encoder(const Options& recorded, const Suite& suite, const Observer& observer) {
+  std::string refusal;
+  for (const std::string& given : encoders_recorded_as(recorded.text("encoder"), suite)) {
+    try {
+      return open_encoder(with_encoder_found(recorded.with({{"encoder", given}}), suite), observer)->settings();
+    } catch (const Error& error) {
+      refusal = error.what();
+    }
+  }
+  fail("{}. If the encoder has moved, give its new folder in the suite", refusal);
 }
 
 Record run_again(const Record& record, const Suite& suite, const Executor& executor, const Observer& observer) {
@@ -77,10 +92,7 @@ Record run_again(const Record& record, const Suite& suite, const Executor& execu
               record["threads"],
               {record["limits"]["seconds"], record["limits"]["memory_bytes"]}};
   trial.taxonomy = dataset.taxonomy;
-  if (names_encoder(trial.reader)) {
-    const Options found = with_encoder_found(with_encoder_as_given(trial.reader, suite), suite);
-    trial.use_encoder(open_encoder(found, observer)->settings());
-  }
+  if (names_encoder(trial.reader)) trial.use_encoder(find_encoder(trial.reader, suite, observer));
   const TemporaryFolder scratch;
   Workbench workbench(dataset, scratch.path(), observer);
   return Fit(trial, workbench, executor).test(trial);

@@ -273,6 +273,20 @@ TEST_F(WithEncoder, ARecordHoldsNoFullPathAndCanStillBeVerified) {
   EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
 }
 
+TEST_F(WithEncoder, VerifyTellsTwoFoldersOfOneNameByTheirChecksums) {
+  TinyEncoder(1).write(folder / "one/same");
+  TinyEncoder(2).write(folder / "other/same");
+  const auto with = [&](const char* method, const char* encoder) {
+    return built_in(method) + fmt::format("reader = {{ encoder = '{}' }}\n", folder / encoder);
+  };
+  write_suite("", with("centroid", "one/same") + with("knn", "other/same"));
+  ASSERT_EQ(run().status, 0);
+  const Output verified = folder.run("HF_HUB_OFFLINE=1 dyad verify out");
+  EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
+  std::filesystem::remove_all(folder / "one");
+  EXPECT_HAS(folder.run("HF_HUB_OFFLINE=1 dyad verify out").out, "give its new folder in the suite");
+}
+
 TEST_F(WithEncoder, AnSvmsWeightingHoldsForItsTerms) {
   const std::string train = "dyad train train.tsv --method ova --encoder tiny -o model ";
   EXPECT_HAS(folder.output_of(train + "&& dyad info model"), "tfidf");
