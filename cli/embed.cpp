@@ -24,21 +24,20 @@ struct Arguments {
 };
 
 StringTable read_texts(const Arguments& arguments) {
-  RecordSource source({arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::predict});
+  ReadRequest request{arguments.data, Options(layout_option_specs(), arguments.layout), Purpose::predict};
+  request.empty_row_warning = "a row with nothing to read got a vector of zeros, or none if it is a blank line";
+  RecordSource source(request);
   if (source.layout().content() != Content::text)
     fail("{}: this looks like LIBSVM, and an encoder reads text; if it is text, give --format tsv or lines",
          source.name());
   std::vector<std::string> texts;
-  size_t blanks = 0;
   read_blocks(source, Options(term_option_specs()), {console().note, console().warn}, [&](const TermBlock& block) {
     return [&] {
       for (const InputRecord& record : block.records) {
-        blanks += record.is_blank ? 1 : 0;
         if (!record.is_blank) texts.emplace_back(record.body);
       }
     };
   });
-  if (blanks > 0) console().warn(fmt::format("{}: {} got no vector", source.name(), count_of(blanks, "blank line")));
   const size_t distinct = std::set<std::string_view>(texts.begin(), texts.end()).size();
   if (source.layout().format == Format::tsv && source.layout().columns.size() > 1 && distinct > 0 &&
       2 * distinct <= texts.size()) {

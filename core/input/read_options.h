@@ -55,6 +55,8 @@ struct ReadRequest {
   std::vector<std::string> text_names = {};
   /// See RowSource::take_table.
   bool keeps_table = false;
+  /// In prediction. It is a literal.
+  std::string_view empty_row_warning = "a row with nothing to read got an empty answer";
 
   bool has_vectors() const { return !layout.text("vectors").empty(); }
   /// The rows are their vectors alone.

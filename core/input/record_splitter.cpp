@@ -216,7 +216,7 @@ class Splitter {
   void add_row(std::string_view body, std::string_view id = {}) {
     ++block_.counts.rows;
     const bool is_empty = body.empty() && layout_.format != Format::folder && !request_.has_vectors();
-    if (is_empty && predicting_) block_.counts.notice(line_, "a row with nothing to read got an empty answer");
+    if (is_empty && predicting_) block_.counts.notice(line_, request_.empty_row_warning);
     if (predicting_) return block_.records.push_back({line_, {}, body, id, false, block_.counts.rows});
     if (is_empty && !labels_.empty() && layout_.content() == Content::text)
       block_.counts.notice(line_, "a row with a label and no text was kept");

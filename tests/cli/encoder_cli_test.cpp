@@ -88,6 +88,9 @@ TEST_F(WithEncoder, EmbedGivesAnEmptyTextZerosAndDoubtsLabelsInTheTextsPlace) {
   const DenseRows two = parse_npy(folder.read("two.npy"), "");
   EXPECT_FALSE(is_zeros(two[0]));
   EXPECT_TRUE(is_zeros(two[1]));
+  const std::string said = folder.run(R"(printf 'play\n\nplay\n' | dyad embed --encoder tiny -o two.npy)").err;
+  EXPECT_HAS(said, "line 2: a row with nothing to read got a vector of zeros, or none if it is a blank line");
+  EXPECT_HAS(said, "2 vectors");
   EXPECT_HAS(folder.run(R"(awk -F'\t' '{print $2 FS $1}' train.tsv | dyad embed --encoder tiny -o a.npy)").err,
              "if those are the labels");
   EXPECT_LACKS(folder.run("dyad embed train.tsv --encoder tiny -o a.npy").err, "warning");
