@@ -7,7 +7,7 @@
 #include "core/base/strings.h"
 #include "core/evaluation/levels.h"
 #include "core/model/trust.h"
-#include "experiments/json.h"
+#include "experiments/ranking_json.h"
 
 namespace dyad::cli {
 namespace {
@@ -130,6 +130,14 @@ std::string shown(const Json& value) {
   return value.is_number_float() ? fmt::format("{:.2f}%", 100 * value.get<double>()) : value.dump();
 }
 
+void print_figures(const Json& figures) {
+  for (const auto& item : figures.items()) {
+    const bool is_share = item.key() != labels_a_row_field;
+    print(fmt::format("{:<22}{:>9}\n", item.key(),
+                      is_share ? shown(item.value()) : fmt::format("{:.2f}", item.value().get<double>())));
+  }
+}
+
 /// The columns for unseen texts are shown only where they differ from the others.
 void print_coverage(const Json& coverage, bool with_unseen) {
   if (coverage.empty()) return;
@@ -173,16 +181,21 @@ void test(const Arguments& arguments) {
   const ClassTable& taxonomy = classifier.schema.classes;
   if (per_class) write_per_class(run, taxonomy, named_as_csv(arguments.per_class), *per_class);
 
-  Json summary = summary_of(classifier, run);
+  const Json summary = summary_of(classifier, run);
+  const Json ranking = run.ranking.has_several_labels() ? json_of_ranking(run.ranking) : Json::object();
   const Json coverage = coverage_of(classifier, run);
   const Json confusions = confusions_of(run, taxonomy);
   const Json levels = levels_of(classifier, run);
   if (arguments.json) {
-    summary.update({{"coverage", coverage}, {"confusions", confusions}});
-    summary.update(levels);
-    return print(json_text(summary));
+    Json all = ranking;
+    all.update(summary);
+    all.update({{"coverage", coverage}, {"confusions", confusions}});
+    all.update(levels);
+    return print(json_text(all));
   }
-  for (const auto& item : summary.items()) print(fmt::format("{:<22}{:>9}\n", item.key(), shown(item.value())));
+  print_figures(ranking);
+  if (!ranking.empty()) print("\nthe rest takes a row once for each label, and its answer is right for one at most\n");
+  print_figures(summary);
   print_coverage(coverage, summary.value("seen_rows", 0) > 0);
   print_levels(levels);
   if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");

@@ -1,7 +1,5 @@
 #include "baselines/fastxml/pfastrexml.h"
 
-#include <cmath>
-
 #include "baselines/fastxml/forest_model.h"
 #include "baselines/svm_options.h"
 #include "core/index/class_statistics.h"
@@ -25,16 +23,12 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
 
 }  // namespace
 
-double inverse_propensity(double class_rows, double rows, double a, double b) {
-  return 1 + std::max(0.0, std::log(rows) - 1) * std::pow((b + 1) / (class_rows + b), a);
-}
-
 Method pfastrexml_method() {
   return {"pfastrexml",
           "our PfastreXML: FastXML's trees with propensity scores, reranked by tail classifiers",
           fastxml::forest_options(
-              {OptionSpec::real("A", 0.55, 0, 10, "the exponent of the propensity model"),
-               OptionSpec::real("B", 1.5, 0, 1000, "the offset of the propensity model"),
+              {OptionSpec::real("A", usual_propensity_exponent, 0, 10, "the exponent of the propensity model"),
+               OptionSpec::real("B", usual_propensity_offset, 0, 1000, "the offset of the propensity model"),
                OptionSpec::real("alpha", 0.8, 0, 1, "the trees' share in reranking").at_prediction(),
                OptionSpec::real("gamma", 30, 0, 1000, "the sharpness of the tail classifiers").at_prediction()}),
           false,

@@ -6,19 +6,31 @@
 #include "core/base/random.h"
 
 namespace dyad {
+namespace {
 
-std::vector<Measures> bootstrap(std::span<const uint32_t> truths, std::span<const uint32_t> answers, size_t resamples) {
-  std::vector<Measures> measures(resamples);
+/// `add` puts a row into a tally.
+template <class AnyTally>
+auto measure_resamples(size_t rows, size_t resamples, const auto& add) {
+  std::vector<decltype(AnyTally().measures())> measures(resamples);
   parallel_for(resamples, 8, [&](size_t resample) {
-    Random random(truths.size(), resample);
-    Tally tally;
-    for (size_t draw = 0; draw < truths.size(); ++draw) {
-      const size_t row = random.below(truths.size());
-      tally.add(truths[row], answers[row]);
-    }
+    Random random(rows, resample);
+    AnyTally tally;
+    for (size_t draw = 0; draw < rows; ++draw) add(tally, random.below(rows));
     measures[resample] = tally.measures();
   });
   return measures;
+}
+
+}  // namespace
+
+std::vector<Measures> bootstrap(std::span<const uint32_t> truths, std::span<const uint32_t> answers, size_t resamples) {
+  return measure_resamples<Tally>(truths.size(), resamples,
+                                  [&](Tally& tally, size_t row) { tally.add(truths[row], answers[row]); });
+}
+
+std::vector<RankingMeasures> bootstrap(std::span<const RankingTally> rows, size_t resamples) {
+  return measure_resamples<RankingTally>(rows.size(), resamples,
+                                         [&](RankingTally& tally, size_t row) { tally += rows[row]; });
 }
 
 std::vector<double> resample_seeds(const std::vector<std::vector<double>>& by_seed) {

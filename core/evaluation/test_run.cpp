@@ -17,6 +17,22 @@ double sum_ranking_losses(Classifier classifier, const Batch& rows, const std::v
   return sum;
 }
 
+/// One for each row of the file.
+std::vector<RankingTally> judge_rankings(const RecordBlock& block, const std::vector<Outcome>& outcomes,
+                                         const Predictions& predictions, const InversePropensities& weights) {
+  std::vector<RankingTally> tallies;
+  std::vector<uint32_t> truths;
+  for (size_t row = 0; row < outcomes.size(); ++row) {
+    truths.push_back(outcomes[row].truth);
+    if (row + 1 < outcomes.size() && block.records[row + 1].is_copy) continue;
+    std::vector<uint32_t> answers(std::min(ranked_answers, predictions.width()));
+    std::ranges::transform(predictions[row].first(answers.size()), answers.begin(), &Scored::label);
+    tallies.push_back(RankingTally::of_row(truths, answers, weights));
+    truths.clear();
+  }
+  return tallies;
+}
+
 Confidence confidence_of(const Outcome& outcome) { return {outcome.answer.score, outcome.rank == 0 ? 1U : 0U}; }
 
 void summarise(const Classifier& classifier, TestRun& run) {
@@ -49,8 +65,9 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   const ClassTable& taxonomy = classifier.schema.classes;
   const bool backs_off = taxonomy.size() > 0 && classifier.confidence();
   const BackOff back_off(taxonomy, classifier.schema.labels);
-  const size_t width =
-      std::max<size_t>(backs_off ? back_off_width : 5, candidates < classifier.class_count() ? candidates : 0);
+  const InversePropensities weights(classifier.class_sizes.span(), classifier.training_rows());
+  const size_t width = std::max<size_t>(backs_off ? back_off_width : ranked_answers,
+                                        candidates < classifier.class_count() ? candidates : 0);
 
   classifier.read_batches(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const Batch& rows) {
     const Predictions predictions = classifier.predict_batch(rows, width);
@@ -65,7 +82,8 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
                        outcomes.back().steps);
     }
     const double loss = with_ranking_loss ? sum_ranking_losses(classifier, rows, outcomes) : 0;
-    return [&, outcomes, loss] {
+    return [&, outcomes, loss, rankings = judge_rankings(block, outcomes, predictions, weights)] {
+      for (const RankingTally& row : rankings) run.ranking += row;
       if (with_ranking_loss) run.ranking_loss = run.ranking_loss.value_or(0) + loss;
       for (size_t row = 0; row < outcomes.size(); ++row) {
         Outcome& outcome = run.outcomes.emplace_back(outcomes[row]);

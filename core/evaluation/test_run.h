@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/evaluation/measures.h"
+#include "core/evaluation/ranking_measures.h"
 #include "core/model/classifier.h"
 
 namespace dyad {
@@ -20,7 +21,7 @@ struct Outcome {
   std::vector<JudgedStep> steps = {};
 };
 
-/// A classifier's answers to a file of labelled rows.
+/// A classifier's answers to a file of labelled rows. All but `ranking` take a row once for each of its labels.
 struct TestRun {
   std::vector<Outcome> outcomes;
   /// The model's labels, and after them those that only the test rows have.
@@ -34,6 +35,7 @@ struct TestRun {
   std::optional<double> ranking_loss;
   /// Most probable first; empty unless the scores are probabilities.
   std::vector<Confidence> confidence;
+  RankingTally ranking;
 };
 
 /// The ranking loss needs every class scored for every row, which is slow, so it is measured only on request.

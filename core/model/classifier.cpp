@@ -1,6 +1,7 @@
 #include "core/model/classifier.h"
 
 #include <atomic>
+#include <numeric>
 #include <set>
 
 #include "core/base/error.h"
@@ -119,6 +120,7 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
   if (data.rows.ids.empty() && rows.batch.vectors.columns == 0 && !rows.schema.embedder)
     fail("no row has a term, so there is nothing to learn from");
   Classifier trained{&method, options, seed, rows.schema, data.class_sizes(), nullptr};
+  if (data.size() > rows.batch.size()) trained.set_rows = rows.batch.size();
   if (method.merges_repeats) {
     MergedRows merged = merge_rows(rows.batch, rows.schema.vocabulary, data.class_count, {}, observer);
     trained.seen = std::move(merged.seen);
@@ -145,6 +147,7 @@ void Classifier::save(AtomicFile& file) const {
   writer.put_text("annotation", annotation);
   schema.save(writer);
   writer.put_array("class_sizes", class_sizes);
+  if (set_rows) writer.put_value("set_rows", *set_rows);
   seen.save(writer);
   calibration.save(writer);
   if (coded) coded->save(writer);
@@ -166,6 +169,7 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   loaded.annotation = reader.text("annotation");
   loaded.schema = Schema::load(reader);
   loaded.class_sizes = reader.array<uint32_t>("class_sizes", loaded.class_count());
+  if (reader.has("set_rows")) loaded.set_rows = reader.value<uint64_t>("set_rows");
   loaded.seen = SeenTexts::load(reader, loaded.class_count());
   loaded.calibration = Calibration::load(reader);
   loaded.coded = CodedRows::load(reader);
@@ -303,6 +307,10 @@ Batch Classifier::batch_of(const MemoryRows& rows, const Observer& observer, con
     fail("Negative values in data, but the model was trained on term counts");
   if (lacks_counts(*model, batch.terms)) observer.warn(std::string(not_counts));
   return embedded(std::move(batch), schema, observer);
+}
+
+uint64_t Classifier::training_rows() const {
+  return set_rows.value_or(std::accumulate(class_sizes.begin(), class_sizes.end(), uint64_t{0}));
 }
 
 size_t Classifier::candidate_count() const {

@@ -53,6 +53,8 @@ struct Classifier {
   Calibration calibration = {};
   /// Kept by a model that was trained on a taxonomy and can be updated.
   std::optional<CodedRows> coded = {};
+  /// How many training rows there were, if some had several labels. Those of a removed class still count.
+  std::optional<uint64_t> set_rows = {};
 
   /// The method must outlive the classifier. Here and below, the function for a batch is the general one, and its twin
   /// serves rows that are only terms. Rows that are moved in are freed once their repeats are merged.
@@ -100,6 +102,8 @@ struct Classifier {
   /// Its blocks shrink with the answers that are wanted for each row.
   ReadRequest request_for(const std::string& path, const Options& layout, Purpose purpose, size_t top_k = 1) const;
   uint32_t class_count() const { return static_cast<uint32_t>(schema.labels.size()); }
+  /// A row with several labels counts once.
+  uint64_t training_rows() const;
   /// How many classes the method looks at closely for each row.
   size_t candidate_count() const;
   /// Empty for no_id.

@@ -86,6 +86,7 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
       StringTable::of(classes.gather<std::string_view>([&](uint32_t label) { return old.schema.labels[label]; },
                                                        [&](uint32_t label) { return added.schema.labels[label]; }));
   updated.class_sizes = std::move(sizes);
+  if (old.set_rows || batch.labels.ids.size() > batch.size()) updated.set_rows = old.training_rows() + batch.size();
   if (added.schema.classes.size() > 0) updated.schema.classes = added.schema.classes;
   if (old.method->merges_repeats) {
     MergedRows merged =

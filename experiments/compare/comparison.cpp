@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "experiments/rank_tests.h"
+#include "experiments/suite/table_spec.h"
 
 namespace dyad {
 namespace {
@@ -20,7 +21,7 @@ struct Rule {
 
 Rule rule_for(const std::string& measure) {
   if (measure == "succeeded") return {0, 0, true};
-  if (measure == "accuracy" || measure == "macro_f1") return {0, 0.005, true};
+  if (std::ranges::count(quality_measures(), measure) > 0) return {0, 0.005, true};
   if (measure == "peak_bytes") return {0.15, 8 << 20};
   if (measure == "instructions") return {0.03};
   return {measure.ends_with("_seconds") ? 0.1 : 0.01};

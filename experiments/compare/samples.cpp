@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/storage/descriptor.h"
+#include "experiments/ranking_json.h"
 #include "experiments/report/summary.h"
 
 namespace dyad {
@@ -18,6 +19,9 @@ Samples of_folder(const std::filesystem::path& folder) {
     figures["succeeded"].push_back(is_ok(record) ? 1 : 0);
     if (!is_ok(record)) continue;
     for (const char* name : {"accuracy", "macro_f1", "model_bytes", "peak_bytes", "train_seconds", "predict_seconds"})
+      figures[name].push_back(record[name]);
+    if (!measures_label_sets(record)) continue;
+    for (const char* name : {"precision_at_1", "precision_at_3", "precision_at_5", "psp_at_5"})
       figures[name].push_back(record[name]);
   }
   return samples;

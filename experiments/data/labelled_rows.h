@@ -16,6 +16,8 @@ struct LabelledRow {
   std::string body;
   /// The rows made from one row with several labels share their line.
   uint64_t line;
+
+  bool is_copy_of(const LabelledRow& other) const { return line == other.line && body == other.body; }
 };
 
 struct LabelledRows {

@@ -26,12 +26,19 @@ struct Measure {
 
 constexpr Measure accuracy{"accuracy", "Accuracy %", 100, false};
 constexpr Measure macro_f1{"macro_f1", "Macro-F1 %", 100, false};
+constexpr Measure precision_at_1{"precision_at_1", "P@1 %", 100, false};
+constexpr Measure precision_at_5{"precision_at_5", "P@5 %", 100, false};
 constexpr Measure train_time{"train_seconds", "Train seconds", 1, true};
 constexpr Measure predict_time{"predict_seconds", "Predict seconds", 1, true};
 constexpr Measure total_time{"total_seconds", "Total seconds", 1, true};
 constexpr Measure memory{"peak_bytes", "Peak MiB", 0x1p-20, true};
 
 using Rows = std::span<const Summary>;
+
+/// The two measures of quality that the pictures show, of which the first stands for both.
+std::vector<Measure> qualities_of(bool has_label_sets) {
+  return has_label_sets ? std::vector{precision_at_1, precision_at_5} : std::vector{accuracy, macro_f1};
+}
 
 /// Logarithmic if the values span well over a power of ten.
 chart::Axis axis_for(const std::string& title, const std::vector<chart::Line>& lines) {
@@ -64,7 +71,7 @@ void draw_learning_curves(const std::vector<Summary>& summaries, std::vector<Pic
   for (const auto& [curve, rows] : curves) {
     const auto& [dataset, by] = curve;
     const bool is_share = by == Thinning::share_key;
-    for (const Measure& measure : {accuracy, macro_f1}) {
+    for (const Measure& measure : qualities_of(std::ranges::all_of(rows, &Summary::has_label_sets))) {
       const std::vector<chart::Line> lines = learning_lines(rows, measure, is_share ? 100 : 1);
       const chart::Axis across = axis_for(is_share ? "Training rows, %" : "Training rows a class, at most", lines);
       pictures.push_back({dataset, fmt::format("{}-by-{}", measure.figure, file_name_for(by)),
@@ -76,24 +83,31 @@ void draw_learning_curves(const std::vector<Summary>& summaries, std::vector<Pic
 class Painter {
  public:
   Painter(Rows rows, std::vector<Picture>& pictures)
-      : rows_(rows), dataset_(rows[0].dataset_title()), pictures_(pictures) {}
+      : rows_(rows),
+        dataset_(rows[0].dataset_title()),
+        has_label_sets_(std::ranges::none_of(rows, &Summary::has_single_labels)),
+        pictures_(pictures) {}
 
   void compare_methods() {
     std::vector<Summary> rows(rows_.begin(), rows_.end());
     std::erase_if(rows, [](const Summary& row) { return !row.sweep.is_null(); });
     if (std::all_of(rows.begin(), rows.end(), [](const Summary& row) { return row.figures.empty(); })) return;
+    const std::vector<Measure> qualities = qualities_of(has_label_sets_);
+    const Measure& quality = qualities[0];
     for (const Measure& time : {train_time, predict_time}) {
       std::vector<chart::NamedPoint> points;
       for (const Summary& row : rows) {
-        if (time.of(row)) points.push_back({row.method, {*time.of(row), *accuracy.of(row)}});
+        if (time.of(row)) points.push_back({row.method, {*time.of(row), *quality.of(row)}});
       }
-      add(fmt::format("accuracy-by-{}", time.figure),
-          chart::frontier(dataset_ + ": accuracy against " + ascii_lower(time.title), time.axis(), accuracy.axis(),
-                          points));
+      const std::string title =
+          fmt::format("{}: {} against {}", dataset_, has_label_sets_ ? "P@1" : "accuracy", ascii_lower(time.title));
+      add(fmt::format("{}-by-{}", quality.figure, time.figure),
+          chart::frontier(title, time.axis(), quality.axis(), points));
     }
-    for (const Measure& measure : {accuracy, macro_f1, total_time, memory}) {
+    for (const Measure& measure : {quality, qualities[1], total_time, memory}) {
       add(measure.figure, chart::bars(dataset_ + ": " + measure.title, measure.axis(), {}, groups_of(rows, {measure})));
     }
+    if (has_label_sets_) return;
     const std::vector<Measure> sizes = {
         {"rare_accuracy", "", 100, false}, {"middling_accuracy", "", 100, false}, {"common_accuracy", "", 100, false}};
     add("class-sizes", chart::bars(dataset_ + ": accuracy by class size", accuracy.axis(),
@@ -108,7 +122,7 @@ class Painter {
     }
     for (const auto& [name, rows] : sweeps) {
       for (const std::vector<Measure>& measures :
-           {std::vector{accuracy, macro_f1}, {train_time, predict_time}, {memory}}) {
+           {qualities_of(has_label_sets_), {train_time, predict_time}, {memory}}) {
         std::vector<chart::Line> lines;
         for (const Measure& measure : measures) {
           chart::Line& line = lines.emplace_back(chart::Line{measure.title, {}, lines.size(), lines.size() == 1});
@@ -150,6 +164,7 @@ class Painter {
 
   Rows rows_;
   std::string dataset_;
+  bool has_label_sets_;
   std::vector<Picture>& pictures_;
 };
 

@@ -54,6 +54,11 @@ void write_tables(const fs::path& folder, const std::map<std::string, std::strin
   write_file_if_changed(list, now);
 }
 
+TableSpec usual_tables(const std::vector<Summary>& summaries) {
+  if (std::ranges::none_of(summaries, &Summary::has_label_sets)) return {};
+  return TableSpec::for_label_sets(std::ranges::any_of(summaries, &Summary::has_single_labels));
+}
+
 /// Empty for a table that is only a header.
 std::string rendered(const Table& table, const Markup& markup) {
   return table.rows.size() > 1 ? markup.render(table) : "";
@@ -63,10 +68,10 @@ std::string rendered(const Table& table, const Markup& markup) {
 
 std::string write_report(const fs::path& folder, const Json& changes) {
   const std::vector<Record> records = load_results(folder);
-  TableSpec spec;
+  const std::vector<Summary> summaries = summarise(records);
+  TableSpec spec = usual_tables(summaries);
   spec.change(records[0].value("tables", Json::object()));
   spec.change(changes);
-  const std::vector<Summary> summaries = summarise(records);
   const Standings standings = rank_methods(summaries, spec.compare_on);
   std::map<std::string, std::string> tables;
   for (const auto& [markup, ending] : {std::pair(&markdown, ".md"), std::pair(&latex, ".tex")}) {

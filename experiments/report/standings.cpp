@@ -23,7 +23,7 @@ void add_measured(const std::vector<std::span<const Summary>>& sets, Standings& 
       method.rows.resize(sets.size());
       method.values.resize(sets.size());
       method.rows[set] = &row;
-      if (row.failure.empty()) method.values[set] = row.figures.at(standings.measure).mean;
+      if (row.figures.contains(standings.measure)) method.values[set] = row.figures.at(standings.measure).mean;
     }
   }
 }

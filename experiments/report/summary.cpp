@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/evaluation/bootstrap.h"
+#include "experiments/ranking_json.h"
 #include "experiments/suite/table_spec.h"
 #include "experiments/trial/scoring.h"
 
@@ -118,13 +119,18 @@ Summary summary_of(Seeds seeds) {
   for (const Column& column : figure_columns()) {
     if (const auto figure = average(seeds, column.figure)) summary.figures[column.figure] = *figure;
   }
+  summary.has_label_sets =
+      summary.figures.contains(usual_set_measure) && std::ranges::any_of(seeds, measures_label_sets);
   return summary;
 }
 
+/// Empty if a seed has none.
 std::vector<double> mean_resamples(Seeds seeds, const std::string& measure) {
   std::vector<std::vector<double>> by_seed;
-  for (const Record& record : seeds)
-    by_seed.push_back(decode_resamples(record["resamples"][measure].get_ref<const std::string&>()));
+  for (const Record& record : seeds) {
+    const bool is_accuracy = measure == usual_set_measure && !measures_label_sets(record);
+    by_seed.push_back(decode_resamples(record["resamples"].value(is_accuracy ? usual_measure : measure, "")));
+  }
   return resample_seeds(by_seed);
 }
 
@@ -137,8 +143,9 @@ void mark_leaders(std::vector<Summary>& summaries, const std::vector<Seeds>& see
   }
   for (size_t row = 0; row < summaries.size(); ++row) {
     if (!summaries[row].figures.contains(measure)) continue;
-    summaries[row].figures[measure].is_leading = !is_significantly_ahead(
-        mean_resamples(seeds[best[summaries[row].dataset]], measure), mean_resamples(seeds[row], measure));
+    const std::vector<double> own = mean_resamples(seeds[row], measure);
+    summaries[row].figures[measure].is_leading =
+        !own.empty() && !is_significantly_ahead(mean_resamples(seeds[best[summaries[row].dataset]], measure), own);
   }
 }
 
@@ -170,7 +177,7 @@ std::vector<Summary> summarise(const std::vector<Record>& results) {
     summaries.push_back(summary_of(seeds.emplace_back(begin, end)));
     begin = end;
   }
-  for (const char* measure : {"accuracy", "macro_f1", "macro_f1_harmonic"}) mark_leaders(summaries, seeds, measure);
+  for (const std::string& measure : quality_measures()) mark_leaders(summaries, seeds, measure);
   return summaries;
 }
 

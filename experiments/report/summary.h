@@ -59,7 +59,10 @@ struct Summary {
   /// For each numeric option of the grid and each of its values, the best held-out score, as a mean over seeds.
   std::map<std::string, std::map<double, double>> held_out_scores;
   std::string selected_on;
+  /// Some test row has several labels.
+  bool has_label_sets = false;
 
+  bool has_single_labels() const { return !figures.empty() && !has_label_sets; }
   const std::string& dataset_title() const { return dataset_name.text; }
 };
 

@@ -60,7 +60,13 @@ std::string published_cell(const std::string& figure, const Markup& markup) {
 
 Cells notes_on(std::span<const Summary> summaries, const std::vector<std::string>& figures) {
   Cells notes = notes_on_measuring(summaries, figures);
+  const bool takes_copies = std::ranges::any_of(figures, takes_one_label);
   for (const Summary& summary : summaries) {
+    if (takes_copies && summary.has_label_sets) {
+      add_once(notes, summary.dataset +
+                          " has several labels a row. Accuracy and F1 take a row once for each, and its answer is "
+                          "right for one at most.");
+    }
     const std::string subject = fmt::format("{} on {}", summary.method, summary.dataset);
     for (const std::string& warning : summary.warnings) notes.push_back(fmt::format("{}: {}", subject, warning));
     if (!summary.failure.empty())

@@ -21,6 +21,23 @@ std::set<std::string> published_figures(const std::vector<Summary>& summaries) {
   return figures;
 }
 
+std::string csv_names(const std::vector<std::string>& figures) {
+  std::string cells;
+  for (const std::string& figure : figures) cells += fmt::format(",{0},{0}_deviation", figure);
+  return cells;
+}
+
+std::string csv_cells(const Summary& summary, const std::vector<std::string>& figures) {
+  std::string cells;
+  for (const std::string& figure : figures) {
+    const auto found = summary.figures.find(figure);
+    const bool is_known = found != summary.figures.end();
+    cells += is_known ? fmt::format(",{},", found->second.mean) : ",,";
+    if (is_known && found->second.deviation) cells += fmt::format("{}", *found->second.deviation);
+  }
+  return cells;
+}
+
 }  // namespace
 
 Table results_table(std::span<const Summary> summaries, const Markup& markup, const TableSpec& spec) {
@@ -79,26 +96,27 @@ Table published_table(const std::vector<Summary>& summaries, const Markup& marku
 }
 
 std::string csv_table(const std::vector<Summary>& summaries) {
-  std::vector<Column> columns(figure_columns().begin(), figure_columns().end());
-  // Programs read the tables of suites without an encoder by their columns' places.
-  const auto encodes = [](const Summary& summary) { return summary.figures.contains(encode_figure); };
-  if (std::ranges::none_of(summaries, encodes))
-    std::erase_if(columns, [](const Column& column) { return column.figure == std::string_view(encode_figure); });
-  std::string table = "dataset,method,status,seeds,threads";
-  for (const Column& column : columns) table += fmt::format(",{0},{0}_deviation", column.figure);
-  table += ",chosen,reason\n";
-  for (const Summary& summary : summaries) {
-    table += fmt::format("{},{},{},{},{}", quote_cell(summary.dataset_title()), quote_cell(summary.method),
-                         quote_cell(summary.status), summary.seeds, summary.threads);
-    for (const Column& column : columns) {
-      const auto found = summary.figures.find(column.figure);
-      const bool is_known = found != summary.figures.end();
-      table += is_known ? fmt::format(",{},", found->second.mean) : ",,";
-      if (is_known && found->second.deviation) table += fmt::format("{}", *found->second.deviation);
+  // Programs read the table by its columns' places, so those that few suites need come only then, and rankings last.
+  const bool encodes =
+      std::ranges::any_of(summaries, [](const Summary& row) { return row.figures.contains(encode_figure); });
+  const bool has_label_sets = std::ranges::any_of(summaries, &Summary::has_label_sets);
+  std::vector<std::string> first;
+  std::vector<std::string> last;
+  for (const Column& column : figure_columns()) {
+    if (is_ranking_measure(column.figure)) {
+      if (has_label_sets) last.emplace_back(column.figure);
+    } else if (encodes || column.figure != std::string_view(encode_figure)) {
+      first.emplace_back(column.figure);
     }
+  }
+  std::string table =
+      fmt::format("dataset,method,status,seeds,threads{},chosen,reason{}\n", csv_names(first), csv_names(last));
+  for (const Summary& summary : summaries) {
     const std::string chosen = describe_choices(
         summary.chosen, [](std::string_view text) { return std::string(text); }, "");
-    table += fmt::format(",{},{}\n", quote_cell(chosen), quote_cell(summary.reason));
+    table += fmt::format("{},{},{},{},{}{},{},{}{}\n", quote_cell(summary.dataset_title()), quote_cell(summary.method),
+                         quote_cell(summary.status), summary.seeds, summary.threads, csv_cells(summary, first),
+                         quote_cell(chosen), quote_cell(summary.reason), csv_cells(summary, last));
   }
   return table;
 }

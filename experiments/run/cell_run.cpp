@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "core/encoder/opening.h"
+#include "experiments/ranking_json.h"
 #include "experiments/run/placing.h"
+#include "experiments/suite/table_spec.h"
 
 namespace dyad {
 namespace {
@@ -19,7 +21,13 @@ std::string name_of(const Cell& cell, const Settings& point, const std::string& 
 struct Standing {
   double score = 0;
   std::optional<Record> failure;
+  bool met_label_sets = false;
 };
+
+std::string measure_of(const Cell& cell, bool has_label_sets) {
+  if (!cell.suite.selection.measure.empty()) return cell.suite.selection.measure;
+  return has_label_sets ? usual_set_measure : usual_measure;
+}
 
 /// Absent while any trial is unknown.
 std::optional<std::vector<Standing>> try_grid(const Cell& cell, uint64_t seed, const RecordFor& record_for) {
@@ -36,13 +44,16 @@ std::optional<std::vector<Standing>> try_grid(const Cell& cell, uint64_t seed, c
   bool is_complete = true;
   for (const Split& split : splits) {
     for (const auto& [fit, point] : order) {
-      if (standings[point].failure) continue;
+      Standing& standing = standings[point];
+      if (standing.failure) continue;
       const auto record =
           record_for(trial_of(cell, grid[point], split, seed), name_of(cell, grid[point], split.describe()));
       is_complete = is_complete && record;
-      if (record && !is_ok(*record)) standings[point].failure = record;
-      if (record && is_ok(*record))
-        standings[point].score += record->value(cell.suite.selection.measure, 0.0) / static_cast<double>(splits.size());
+      if (record && !is_ok(*record)) standing.failure = record;
+      if (!record || standing.failure) continue;
+      standing.met_label_sets = standing.met_label_sets || measures_label_sets(*record);
+      standing.score +=
+          record->value(measure_of(cell, standing.met_label_sets), 0.0) / static_cast<double>(splits.size());
     }
   }
   return is_complete ? std::optional(standings) : std::nullopt;
@@ -71,8 +82,9 @@ Choice choose(const Cell& cell, uint64_t seed, const std::vector<Standing>& stan
   const std::string split =
       splits.size() == 1 ? splits[0].describe() : fmt::format("{} folds by seed {}", splits.size(), splits[0].seed);
   const Json chosen = standings[best].failure ? Settings() : grid[best];
+  const std::string measure = measure_of(cell, standings[best].met_label_sets);
   return {grid[best],
-          {{"measure", cell.suite.selection.measure}, {"split", split}, {"chosen", chosen}, {"tried", tried}},
+          {{"measure", measure}, {"split", split}, {"chosen", chosen}, {"tried", tried}},
           standings[best].failure};
 }
 

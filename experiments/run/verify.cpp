@@ -4,6 +4,7 @@
 
 #include "core/base/interrupts.h"
 #include "core/encoder/opening.h"
+#include "core/evaluation/ranking_measures.h"
 #include "core/input/read_options.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
@@ -102,8 +103,12 @@ std::vector<std::string> differences(const Record& stored, const Record& fresh) 
   if (!is_ok(fresh))
     return {fmt::format("status was ok and is {}: {}", fresh.value("status", ""), fresh.value("reason", ""))};
   std::vector<std::string> found;
-  for (const char* name : {"data_sha256", "rows", "accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy",
-                           "rare_accuracy", "middling_accuracy", "common_accuracy", "predictions_sha256"}) {
+  std::vector names = {"data_sha256",    "rows",          "accuracy",          "macro_f1",        "macro_f1_harmonic",
+                       "top_5_accuracy", "rare_accuracy", "middling_accuracy", "common_accuracy", "predictions_sha256"};
+  // An older record has none of these.
+  std::ranges::copy_if(ranking_measure_names, std::back_inserter(names),
+                       [&](const char* name) { return stored.contains(name); });
+  for (const char* name : names) {
     const Json before = stored.value(name, Json());
     if (before != fresh[name])
       found.push_back(fmt::format("{} was {} and is {}", name, before.dump(), fresh[name].dump()));

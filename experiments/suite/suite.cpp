@@ -73,7 +73,7 @@ Selection parse_selection(const TomlNode& root) {
 
 Json parse_tables(const TomlNode& root, const Selection& selection) {
   Json tables = Json::object();
-  if (selection.measure != TableSpec().compare_on) tables["compare_on"] = selection.measure;
+  if (!selection.measure.empty()) tables["compare_on"] = selection.measure;
   for (const std::string key : {"columns", "compare_on", "print"}) {
     const TomlNode* node = root.find(key);
     if (node == nullptr) continue;

@@ -67,7 +67,8 @@ struct PublishedRival {
 };
 
 struct Selection {
-  std::string measure = "accuracy";
+  /// Empty for the usual one of the data.
+  std::string measure;
   double heldout_share = 0.1;
   /// 0 for a single held-out set.
   uint32_t folds = 0;

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/storage/descriptor.h"
+#include "experiments/ranking_json.h"
 #include "experiments/suite/table_spec.h"
 #include "experiments/trial/provenance.h"
 
@@ -69,6 +70,11 @@ void check_fields(const Record& record) {
           &Json::is_number);
   if (record.contains("cell"))
     require({"resamples/accuracy", "resamples/macro_f1", "resamples/macro_f1_harmonic"}, &Json::is_string);
+  if (!measures_label_sets(record)) return;
+  for (const char* name : ranking_measure_names) {
+    require({name}, &Json::is_number);
+    if (record.contains("cell")) require({fmt::format("resamples/{}", name).c_str()}, &Json::is_string);
+  }
 }
 
 }  // namespace

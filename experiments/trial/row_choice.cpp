@@ -17,7 +17,7 @@ struct Lines {
   explicit Lines(const RowList& rows) {
     std::map<std::string_view, uint32_t> numbers;
     for (size_t row = 0; row < rows.size(); ++row) {
-      if (row == 0 || rows[row]->line != rows[row - 1]->line || rows[row]->body != rows[row - 1]->body)
+      if (row == 0 || !rows[row]->is_copy_of(*rows[row - 1]))
         labels.push_back(numbers.emplace(rows[row]->label, numbers.size()).first->second);
       line_of_row.push_back(labels.size() - 1);
     }

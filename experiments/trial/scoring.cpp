@@ -1,6 +1,7 @@
 #include "experiments/trial/scoring.h"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "core/base/error.h"
@@ -9,18 +10,18 @@
 #include "core/evaluation/bootstrap.h"
 #include "core/storage/descriptor.h"
 #include "core/storage/sha256.h"
+#include "experiments/ranking_json.h"
 
 namespace dyad {
 namespace {
 
-constexpr size_t counted_answers = 5;
 constexpr size_t resamples = 1000;
 // Four hexadecimal digits a value keep a record small, however many test rows there are.
 constexpr double resample_scale = 0xffff;
 
 void parse_answers(std::string_view line, uint64_t number, const PreparedData& data, std::vector<uint32_t>& answers) {
   answers.clear();
-  while (!line.empty() && answers.size() < counted_answers) {
+  while (!line.empty() && answers.size() < ranked_answers) {
     const std::string_view word = data.is_numbered ? take_token(line) : trim(take_until(line, '\t'));
     if (word.empty()) continue;
     // NumPy prints class 3 as 3.0.
@@ -48,15 +49,24 @@ Json accuracy_by_class_size(const PreparedData& data, const std::vector<uint32_t
   return measures;
 }
 
+std::string encoded(const auto& samples, const auto& measure) {
+  std::string digits;
+  for (const auto& sample : samples)
+    digits += fmt::format("{:04x}", std::lround(std::invoke(measure, sample) * resample_scale));
+  return digits;
+}
+
 Json encode_resamples(const std::vector<Measures>& all) {
-  const auto encode = [&](double Measures::*measure) {
-    std::string digits;
-    for (const Measures& one : all) digits += fmt::format("{:04x}", std::lround(one.*measure * resample_scale));
-    return digits;
-  };
-  return {{"accuracy", encode(&Measures::accuracy)},
-          {"macro_f1", encode(&Measures::macro_f1)},
-          {"macro_f1_harmonic", encode(&Measures::macro_f1_harmonic)}};
+  return {{"accuracy", encoded(all, &Measures::accuracy)},
+          {"macro_f1", encoded(all, &Measures::macro_f1)},
+          {"macro_f1_harmonic", encoded(all, &Measures::macro_f1_harmonic)}};
+}
+
+Json encode_resamples(const std::vector<RankingMeasures>& all) {
+  Json measures;
+  for (size_t place = 0; place < ranking_measure_names.size(); ++place)
+    measures[ranking_measure_names[place]] = encoded(all, [&](const RankingMeasures& one) { return one[place]; });
+  return measures;
 }
 
 }  // namespace
@@ -72,13 +82,22 @@ Json score_predictions(std::string_view predictions, const PreparedData& data, b
   double in_top_5 = 0;
   std::vector<uint32_t> best;
   std::vector<uint32_t> answers;
-  for (size_t row = 0; row < rows; ++row) {
+  const InversePropensities weights(data.class_sizes, data.training_sets);
+  const bool resamples_sets = resample && data.set_ends.size() < rows;
+  RankingTally ranking;
+  std::vector<RankingTally> rankings;
+  for (size_t row = 0, set_start = 0; row < rows; ++row) {
     parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
     best.push_back(answers.empty() ? no_id : answers[0]);
     tally.add(data.truths[row], best.back());
     in_top_5 += std::find(answers.begin(), answers.end(), data.truths[row]) != answers.end() ? 1 : 0;
     for (const uint32_t answer : answers) hash.add(fmt::format("{}\t", data.labels[answer]));
     hash.add("\n");
+    if (row != set_start) continue;
+    set_start = data.set_ends[ranking.rows()];
+    const auto judged = RankingTally::of_row(std::span(data.truths).subspan(row, set_start - row), answers, weights);
+    ranking += judged;
+    if (resamples_sets) rankings.push_back(judged);
   }
   const Measures measures = tally.measures();
   Json scored = {{"rows", rows},
@@ -88,8 +107,10 @@ Json score_predictions(std::string_view predictions, const PreparedData& data, b
                  {"macro_f1_harmonic", measures.macro_f1_harmonic},
                  {"top_5_accuracy", in_top_5 / static_cast<double>(rows)}};
   scored.update(accuracy_by_class_size(data, best));
+  scored.update(json_of_ranking(ranking));
   scored["predictions_sha256"] = hash.finish();
   if (resample) scored["resamples"] = encode_resamples(bootstrap(data.truths, best, resamples));
+  if (resamples_sets) scored["resamples"].update(encode_resamples(bootstrap(rankings, resamples)));
   return scored;
 }
 
@@ -99,7 +120,7 @@ std::string answers_table(std::string_view predictions, const PreparedData& data
                                                  : data.untrained_labels[label - data.labels.size()]);
   };
   std::string table = "row,truth,is_right";
-  for (size_t place = 1; place <= counted_answers; ++place) table += fmt::format(",answer_{}", place);
+  for (size_t place = 1; place <= ranked_answers; ++place) table += fmt::format(",answer_{}", place);
   table += ",text\n";
   const std::string texts = read_file(data.native_test);
   std::string_view pending = texts;
@@ -108,7 +129,7 @@ std::string answers_table(std::string_view predictions, const PreparedData& data
     parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
     const bool is_right = !answers.empty() && answers[0] == data.truths[row];
     table += fmt::format("{},{},{:d}", row + 1, label_cell(data.truths[row]), is_right);
-    for (size_t place = 0; place < counted_answers; ++place)
+    for (size_t place = 0; place < ranked_answers; ++place)
       table += fmt::format(",{}", place < answers.size() ? label_cell(answers[place]) : "");
     table += fmt::format(",{}\n", quote_cell(trim(take_until(pending, '\n'))));
   }

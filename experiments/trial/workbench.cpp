@@ -52,6 +52,14 @@ RowList list_of(const std::vector<LabelledRow>& rows) {
   return list;
 }
 
+std::vector<size_t> ends_of_copies(const RowList& rows) {
+  std::vector<size_t> ends;
+  for (size_t end = 1; end <= rows.size(); ++end) {
+    if (end == rows.size() || !rows[end]->is_copy_of(*rows[end - 1])) ends.push_back(end);
+  }
+  return ends;
+}
+
 void number_labels(const RowList& train, const RowList& test, PreparedData& prepared) {
   std::map<std::string_view, uint32_t> sizes;
   for (const LabelledRow* row : train) ++sizes[row->label];
@@ -151,6 +159,8 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
   write_rows(test, all.content, false, prepared.test = stem.native() + "test");
   prepared.native_test = prepared.test;
   number_labels(train, test, prepared);
+  prepared.training_sets = ends_of_copies(train).size();
+  prepared.set_ends = ends_of_copies(test);
   return prepared;
 }
 

@@ -25,8 +25,12 @@ struct PreparedData {
   /// The training labels, sorted; a class's number is its place here.
   StringTable labels;
   std::vector<uint32_t> class_sizes;
+  /// The training rows, where one with several labels counts once.
+  uint64_t training_sets = 0;
   /// The test rows' classes. Those that were never trained are numbered on from the others.
   std::vector<uint32_t> truths;
+  /// Where the copies of each test row end among those, for a row stands once for each of its labels.
+  std::vector<size_t> set_ends;
   std::vector<std::string> untrained_labels;
   /// The test rows in the native form, whatever the form of `test`.
   std::filesystem::path native_test;
