@@ -83,7 +83,8 @@ std::unique_ptr<Model> train_joined(const TrainingJob& job, const Method& plain)
   const Joiner joiner{job.options.has("weighting") ? svm_weighting(job) : centroid_weighting(job),
                       job.options.flag("whiten") ? Whitening::fit(job.batch, job.data.class_count) : Whitening(),
                       job.options.real("vector_share")};
-  const Dataset joined = Batch{joiner.join(job.batch), job.batch.labels}.flattened(job.data.class_count);
+  const Dataset joined =
+      Batch{joiner.join(job.batch), job.batch.labels}.dataset(job.data.class_count, job.data.has_sets());
   if (joined.rows.ids.empty()) fail("every vector is zeros, so there is nothing to learn from");
   // Its notes would be of values that the user never gave.
   const Observer observer{.warn = job.observer.warn, .progress = job.observer.progress};

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cli/answer_columns.h"
+#include "cli/answers.h"
 #include "cli/console.h"
 #include "cli/table_output.h"
 #include "core/base/error.h"
@@ -166,7 +167,7 @@ void annotate(const Classifier& classifier, const AnswerOptions& options, const 
               const Options& layout, const std::string& output) {
   TableOutput file(output);
   const Answerer answerer(classifier, options, console());
-  ReadRequest request = classifier.request_for(data, layout, Purpose::predict, options.top_k);
+  ReadRequest request = classifier.request_for(data, layout, Purpose::predict, answerer.ranked());
   request.keeps_table = true;
   RecordSource source(std::move(request));
   const Format format = source.layout().format;
@@ -195,7 +196,8 @@ void annotate(const Classifier& classifier, const AnswerOptions& options, const 
   const AnswerColumns columns{.guesses = answerer.width(),
                               .with_names = classifier.schema.classes.size() > 0,
                               .with_coarse = options.back_off,
-                              .has_probabilities = classifier.confidence().has_value()};
+                              .has_probabilities = classifier.confidence().has_value(),
+                              .separator = set_separator(classifier, options, layout)};
   OutputTable table = std::move(own).with(columns, answers, pointer);
   const std::string statuses = count_statuses(table, answers);
   const bool has_own_delimiter = source.layout().sheet.empty() && source.layout().delimiter != '\n' &&

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/answers.h"
 #include "core/base/strings.h"
 #include "core/input/annotation.h"
 
@@ -26,8 +27,9 @@ std::vector<SheetCell> AnswerColumns::cells_of(const Answer& answer, uint32_t fi
     const std::string text = answer.guesses.empty() ? "" : fmt::format("{:.6g}", value);
     return SheetCell{0, text, CellKind::number, parse_number<double>(text).value_or(0), first_format + 1};
   };
+  const Guess whole = in_one_cell(answer, separator);
   std::vector<SheetCell> cells = {
-      code(answer.label), {0, answer.name}, score(answer.score), {0, std::string(name_of(answer.status))}};
+      code(whole.label), {0, whole.name}, score(answer.score), {0, std::string(name_of(answer.status))}};
   for (size_t place = 0; place < guesses; ++place) {
     const Guess guess = answer.guesses.empty() ? Guess() : answer.guesses[place];
     cells.push_back(code(guess.label));

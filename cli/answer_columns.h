@@ -18,6 +18,8 @@ struct AnswerColumns {
   bool with_names;
   bool with_coarse;
   bool has_probabilities;
+  /// See set_separator().
+  std::string separator = {};
 
   std::vector<SheetCell> header() const;
   /// `first_format` is where `formats` stand among those of the sheet.

@@ -13,6 +13,24 @@ Json json_of_guess(const Guess& guess) {
   return json;
 }
 
+std::string set_separator(const Classifier& classifier, const AnswerOptions& options, const Options& layout) {
+  if (!options.labels) return "";
+  const std::string& given = layout.text("label_separator");
+  return character_named(given.empty() ? classifier.label_separator() : given);
+}
+
+Guess in_one_cell(const Answer& answer, const std::string& separator) {
+  if (separator.empty()) return {answer.label, answer.name, answer.score};
+  std::vector<std::string> labels;
+  std::vector<std::string> names;
+  for (const Guess& guess : answer.labels) {
+    labels.push_back(guess.label);
+    if (!guess.name.empty()) names.push_back(guess.name);
+  }
+  // Names have spaces and commas of their own.
+  return {join(labels, separator), join(names, "; "), answer.score};
+}
+
 std::string AnswerWriter::header() const {
   if (form != Form::csv) return "";
   std::string line = fmt::format("{}label,{}status", with_id ? "id," : "", with_names ? "name,score," : "");
@@ -32,7 +50,9 @@ void AnswerWriter::append(const InputRecord& record, const Answer& answer, std::
   };
   if (form == Form::tsv) {
     if (with_id) output += fmt::format("{}\t", tsv_cell(record.id));
-    for (size_t place = 0; place < width; ++place) {
+    for (const Guess& guess : answer.labels)
+      output += fmt::format("{}\t{:.6g}\t", cells_of(guess.label, guess.name), guess.score);
+    for (size_t place = 0; place < width && answer.labels.empty(); ++place) {
       // A coarse answer goes before the guesses.
       const bool is_coarse = answer.status == Status::coarse;
       Guess shown = is_coarse && place == 0 ? Guess{answer.label, answer.name, answer.score}
@@ -44,7 +64,8 @@ void AnswerWriter::append(const InputRecord& record, const Answer& answer, std::
   } else if (form == Form::csv) {
     if (with_id) output += fmt::format("{},", quote_cell(record.id));
     const std::string score = with_names ? fmt::format("{:.6g},", answer.score) : "";
-    output += fmt::format("{},{}{}", cells_of(answer.label, answer.name), score, name_of(answer.status));
+    const Guess whole = in_one_cell(answer, separator);
+    output += fmt::format("{},{}{}", cells_of(whole.label, whole.name), score, name_of(answer.status));
     for (size_t place = 0; place < width; ++place)
       output += fmt::format(",{},{:.6g}", cells_of(guess_at(place).label, guess_at(place).name), guess_at(place).score);
     output += fmt::format(",{}\n", quote_cell(replace_all(record.body, "\n", " ")));
@@ -53,6 +74,8 @@ void AnswerWriter::append(const InputRecord& record, const Answer& answer, std::
     row.update(json_of_guess({answer.label, answer.name, answer.score}));
     row.update({{"status", name_of(answer.status)}, {"top", Json::array()}});
     for (const Guess& guess : answer.guesses) row["top"].push_back(json_of_guess(guess));
+    if (!separator.empty()) row["labels"] = Json::array();
+    for (const Guess& guess : answer.labels) row["labels"].push_back(json_of_guess(guess));
     output += json_text(row, -1);
   }
 }

@@ -2,13 +2,19 @@
 
 #include <string>
 
-#include "core/input/record_block.h"
+#include "core/model/classifier.h"
 #include "dyad/answer.h"
 #include "experiments/json.h"
 
 namespace dyad::cli {
 
 Json json_of_guess(const Guess& guess);
+
+/// What stands between the labels of a set in one cell. Empty unless sets are asked for.
+std::string set_separator(const Classifier& classifier, const AnswerOptions& options, const Options& layout);
+
+/// The answer's label and name; with a separator, those of its whole set.
+Guess in_one_cell(const Answer& answer, const std::string& separator);
 
 /// Writes the lines of `dyad predict`.
 struct AnswerWriter {
@@ -20,6 +26,8 @@ struct AnswerWriter {
   size_t width;
   /// Each label of TSV or CSV is followed by its name, and in CSV the answer by its score, which may be an ancestor's.
   bool with_names;
+  /// See set_separator().
+  std::string separator = {};
 
   /// Empty but for CSV.
   std::string header() const;

@@ -93,22 +93,27 @@ void convert(const Arguments& arguments) {
   const bool weighs =
       to_string(OptionSpec::choice("--values", {"counts", "tfidf"}, "").parse(arguments.values)) == "tfidf";
   const Options layout(layout_option_specs(), arguments.layout);
-  const Corpus corpus =
-      read_corpus({arguments.first, layout}, Options(term_option_specs(), arguments.terms), console());
-  const Schema& schema = corpus.schema;
-  if (weighs && !holds_counts(corpus.data.rows))
+  const LabelledBatch read =
+      read_labelled_batch({arguments.first, layout}, Options(term_option_specs(), arguments.terms), console());
+  const Schema& schema = read.schema;
+  const Dataset data = read.batch.dataset(schema.labels.size(), schema.takes_sets);
+  if (weighs && !holds_counts(data.rows))
     fail("{}: the values are not counts, so they have no tf-idf", arguments.first);
-  const Weighting weighting = weighs ? Weighting::fit(Weighting::Kind::log_tfidf, corpus.data.rows) : Weighting();
+  const Weighting weighting = weighs ? Weighting::fit(Weighting::Kind::log_tfidf, data.rows) : Weighting();
   LabelNumbers labels(schema.labels);
   Outputs outputs(arguments);
   std::vector<float> weights;
-  const auto write = [&](AtomicFile& file, std::string_view label, Row row) {
-    file.write(libsvm_line(label.empty() ? "0" : labels.number_of(label), weighting.apply(row, weights)));
+  // The labels of the row in hand.
+  std::vector<std::string> numbers;
+  const auto write = [&](AtomicFile& file, Row row) {
+    file.write(libsvm_line(join(std::exchange(numbers, {}), ","), weighting.apply(row, weights)));
   };
 
   AtomicFile& first = outputs.open_for(arguments.first);
-  for (size_t row = 0; row < corpus.data.size(); ++row)
-    write(first, schema.labels[corpus.data.labels[row]], corpus.data.rows[row]);
+  for (size_t row = 0; row < data.size(); ++row) {
+    for (const uint32_t label : data.labels_of(row)) numbers.push_back(labels.number_of(schema.labels[label]));
+    write(first, data.rows[row]);
+  }
   for (const Purpose purpose : {Purpose::test, Purpose::predict}) {
     for (const std::string& path : purpose == Purpose::test ? arguments.more : arguments.unlabelled) {
       AtomicFile& file = outputs.open_for(path);
@@ -116,7 +121,11 @@ void convert(const Arguments& arguments) {
           {path, layout, purpose, schema.content, schema.label_column, schema.text_columns, "", false, schema.labels});
       read_blocks(source, schema.terms, console(), [&](const TermBlock& block) {
         return [&, rows = block.to_rows(schema.vocabulary)] {
-          for (size_t row = 0; row < rows.size(); ++row) write(file, block.records[row].label, rows[row]);
+          for (size_t row = 0; row < rows.size(); ++row) {
+            const std::string_view label = block.records[row].label;
+            numbers.push_back(label.empty() ? "0" : labels.number_of(label));
+            if (!schema.takes_sets || row + 1 == rows.size() || !block.records[row + 1].is_copy) write(file, rows[row]);
+          }
         };
       });
     }

@@ -30,7 +30,13 @@ void add_rows(const Classifier& classifier, std::span<const NearRow> rows, const
     json.push_back({{"label", label}, {"cosine", near.cosine}, {"text", near.text}});
     if (const std::string_view name = classifier.schema.classes.name_of(label); !name.empty())
       json.back()["name"] = name;
-    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, with_name(label, classifier.schema.classes),
+    std::vector<std::string> shown;
+    for (const uint32_t each : near.labels) {
+      json.back()["labels"].push_back(classifier.label_of(each));
+      shown.push_back(with_name(classifier.label_of(each), classifier.schema.classes));
+    }
+    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine,
+                        shown.empty() ? with_name(label, classifier.schema.classes) : join(shown, ", "),
                         near.text.empty() ? "" : "  " + excerpt(near.text));
   }
 }

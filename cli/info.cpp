@@ -32,10 +32,14 @@ Json describe(const Classifier& classifier) {
     info["any_level"] = taxonomy.any_level();
   }
   if (classifier.schema.vector_size > 0) info["vector_size"] = classifier.schema.vector_size;
+  if (classifier.schema.takes_sets) {
+    info.update({{"rows", classifier.training_rows()}, {"labels_a_row", classifier.labels_a_row()}});
+    if (const JudgedSets* sets = classifier.judged_sets()) info["set_threshold"] = sets->best.threshold;
+  }
   if (classifier.coded) info["coded_rows"] = classifier.coded->size();
   if (!classifier.seen.empty()) {
     info["distinct_texts"] = classifier.seen.text_count();
-    info["disputed_texts"] = classifier.seen.disputed_count();
+    if (!classifier.schema.takes_sets) info["disputed_texts"] = classifier.seen.disputed_count();
   }
   if (classifier.confidence()) {
     info["calibrated"] = why_uncalibrated(classifier).empty();

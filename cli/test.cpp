@@ -66,10 +66,39 @@ Json coverage_of(const Classifier& classifier, const TestRun& run) {
   return rows;
 }
 
-/// Empty without a taxonomy. It backs off at --precision 0.9, or at that probability if the model cannot promise it.
+/// The same for the sets of a model that gives each label a probability.
+Json set_coverage_of(const JudgedSets& judged, const TestRun& run) {
+  Json rows = Json::array();
+  const auto add = [&](const std::string& option, double threshold) {
+    const Coverage point = coverage_at(run.label_confidence, threshold);
+    const double right = point.precision * point.coverage * static_cast<double>(run.label_confidence.size());
+    rows.push_back({{"option", "--labels " + option},
+                    {"threshold", threshold},
+                    {"recall", right / static_cast<double>(run.outcomes.size())},
+                    {"precision", point.coverage > 0 ? Json(point.precision) : Json()}});
+  };
+  for (const double least : {0.3, 0.5, 0.7, 0.9}) add(fmt::format("--min-probability {}", least), least);
+  for (const double precision : {0.7, 0.8, 0.9, 0.95}) {
+    if (const auto threshold = threshold_for(judged.labels.span(), precision))
+      add(fmt::format("--precision {}", precision), *threshold);
+  }
+  return rows;
+}
+
+/// Empty unless the model or the rows have sets.
+Json set_figures_of(const Classifier& classifier, const TestRun& run) {
+  if (!run.ranking.has_several_labels() && !classifier.schema.takes_sets) return Json::object();
+  Json figures = json_of_ranking(run.ranking);
+  figures.update(json_of_sets(run.sets));
+  if (!run.label_confidence.empty()) figures["set_calibration_error"] = calibration_error(run.label_confidence);
+  return figures;
+}
+
+/// Empty without a taxonomy, and for sets. It backs off at --precision 0.9, or at that probability if the model cannot
+/// promise it.
 Json levels_of(const Classifier& classifier, const TestRun& run) {
   constexpr double wanted = 0.9;
-  if (classifier.schema.classes.size() == 0) return Json::object();
+  if (classifier.schema.classes.size() == 0 || classifier.schema.takes_sets) return Json::object();
   Json report = {{"levels", Json::array()}};
   Thresholds thresholds;
   if (classifier.confidence()) {
@@ -107,15 +136,16 @@ Json confusions_of(const TestRun& run, const ClassTable& taxonomy) {
   return rows;
 }
 
-void write_per_class(const TestRun& run, const ClassTable& taxonomy, bool as_csv, AtomicFile& file) {
+void write_per_class(const TestRun& run, std::span<const ClassTally> tallies, const ClassTable& taxonomy, bool as_csv,
+                     AtomicFile& file) {
   const char* separator = as_csv ? "," : "\t";
   file.write(join({"label", "support", "precision", "recall", "f1", "predicted"}, separator));
   file.write(taxonomy.size() > 0 ? fmt::format("{}name\n", separator) : "\n");
   const auto cell = [&](std::string_view text) {
     return as_csv ? quote_cell(text) : tsv_cell(with_formula_guard(text));
   };
-  for (size_t label = 0; label < run.tally.classes().size(); ++label) {
-    const ClassTally& tally = run.tally.classes()[label];
+  for (size_t label = 0; label < tallies.size(); ++label) {
+    const ClassTally& tally = tallies[label];
     if (tally.support + tally.predicted == 0) continue;
     file.write(fmt::format("{1}{0}{2}{0}{3:.6g}{0}{4:.6g}{0}{5:.6g}{0}{6}", separator, cell(run.labels[label]),
                            tally.support, tally.precision(), tally.recall(), tally.f1(), tally.predicted));
@@ -138,15 +168,13 @@ void print_figures(const Json& figures) {
   }
 }
 
-/// The columns for unseen texts are shown only where they differ from the others.
-void print_coverage(const Json& coverage, bool with_unseen) {
+void print_coverage(const Json& coverage, const std::vector<std::string>& columns) {
   if (coverage.empty()) return;
-  std::vector<std::string> columns = {"coverage", "precision"};
-  if (with_unseen) columns.insert(columns.end(), {"unseen_coverage", "unseen_precision"});
-  std::string table = fmt::format("\n{:<21}", "with predict");
+  const size_t width = coverage[0].value("option", "").size();
+  std::string table = fmt::format("\n{:<{}}", "with predict", width);
   for (const std::string& column : columns) table += "  " + column;
   for (const Json& row : coverage) {
-    table += fmt::format("\n{:<21}", row.value("option", ""));
+    table += fmt::format("\n{:<{}}", row.value("option", ""), width);
     for (const std::string& column : columns) table += fmt::format("  {:>{}}", shown(row[column]), column.size());
   }
   print(table + "\n");
@@ -179,12 +207,16 @@ void test(const Arguments& arguments) {
   const TestRun run =
       run_test(classifier, arguments.input.data, arguments.input.layout(), arguments.ranking_loss, console());
   const ClassTable& taxonomy = classifier.schema.classes;
-  if (per_class) write_per_class(run, taxonomy, named_as_csv(arguments.per_class), *per_class);
-
+  const bool takes_sets = classifier.schema.takes_sets;
+  if (per_class) {
+    write_per_class(run, takes_sets ? run.sets.classes() : run.tally.classes(), taxonomy,
+                    named_as_csv(arguments.per_class), *per_class);
+  }
   const Json summary = summary_of(classifier, run);
-  const Json ranking = run.ranking.has_several_labels() ? json_of_ranking(run.ranking) : Json::object();
-  const Json coverage = coverage_of(classifier, run);
-  const Json confusions = confusions_of(run, taxonomy);
+  const Json ranking = set_figures_of(classifier, run);
+  const JudgedSets* judged = classifier.judged_sets();
+  const Json coverage = judged == nullptr ? coverage_of(classifier, run) : set_coverage_of(*judged, run);
+  const Json confusions = takes_sets ? Json::array() : confusions_of(run, taxonomy);
   const Json levels = levels_of(classifier, run);
   if (arguments.json) {
     Json all = ranking;
@@ -194,9 +226,13 @@ void test(const Arguments& arguments) {
     return print(json_text(all));
   }
   print_figures(ranking);
+  if (takes_sets) print_coverage(coverage, {"precision", "recall"});
   if (!ranking.empty()) print("\nthe rest takes a row once for each label, and its answer is right for one at most\n");
   print_figures(summary);
-  print_coverage(coverage, summary.value("seen_rows", 0) > 0);
+  std::vector<std::string> columns = {"coverage", "precision"};
+  // Those for unseen texts are shown only where they differ from the others.
+  if (summary.value("seen_rows", 0) > 0) columns.insert(columns.end(), {"unseen_coverage", "unseen_precision"});
+  if (!takes_sets) print_coverage(coverage, columns);
   print_levels(levels);
   if (!confusions.empty()) print("\ncommonest confusions (rows, true class -> answer)\n");
   for (const Json& row : confusions)

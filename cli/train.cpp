@@ -6,6 +6,7 @@
 #include "cli/taxonomy_input.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/model/set_terms.h"
 #include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 
@@ -43,7 +44,10 @@ void warn_of_idle_terms(const Options& terms, const Settings& given) {
 void train(const Arguments& arguments) {
   const Method& method = find_method(all_methods(), arguments.method);
   const Options options(method.options, parse_settings(arguments.assignments));
-  const Options terms = Options(term_option_specs(), method.default_terms).with(arguments.terms);
+  const Options layout(layout_option_specs(), arguments.layout);
+  const bool takes_sets = layout.text("multi_label") == "set";
+  const Options terms = Options(term_option_specs(), method.default_terms)
+                            .with(takes_sets ? with_set_terms(method.default_terms, arguments.terms) : arguments.terms);
   warn_of_idle_terms(terms, arguments.terms);
   if (arguments.data.empty() && arguments.taxonomy.path.empty()) fail("give labelled rows, a --taxonomy, or both");
   for (const std::string& input : {arguments.data, arguments.taxonomy.path}) require_distinct(arguments.model, input);
@@ -53,12 +57,13 @@ void train(const Arguments& arguments) {
   const Stopwatch stopwatch;
   const ClassTable taxonomy = arguments.taxonomy.read(arguments.data, arguments.layout);
   const ReadRequest request{.path = arguments.data,
-                            .layout = Options(layout_option_specs(), arguments.layout),
+                            .layout = layout,
                             .why_not_negative = why_counts_only(method),
                             .keeps_text = method.reads_text || taxonomy.size() > 0,
                             .known_labels = taxonomy.codes()};
   LabelledBatch rows;
   rows.schema.terms = terms;
+  rows.schema.note_sets(layout);
   if (!arguments.data.empty()) rows = read_labelled_batch(request, terms, console());
   rows.schema.classes = taxonomy;
   const Classifier classifier = train_with_taxonomy(method, std::move(rows), options, arguments.seed, console());
@@ -77,6 +82,7 @@ void declare_train(Command& root) {
       root.subcommand("train", "Learn a model from labelled rows, a taxonomy, or both",
                       "dyad train train.tsv -o model.dyad --stem english\n"
                       "dyad train train.tsv -o model.dyad --encoder sentence-transformers/all-MiniLM-L6-v2\n"
+                      "dyad train tagged.csv -o model.dyad --multi-label set --label-separator ';'\n"
                       "dyad train coded.csv --taxonomy codes.csv -o model.dyad\n"
                       "dyad train train.svm.xz -o model.dyad --method ds --set rivals=20 --set C=0.1");
   arguments->taxonomy.declare(command,

@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/model/answerer.h"
+#include "core/model/set_terms.h"
 #include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
@@ -34,6 +35,19 @@ void require_listed(const TextClassifier::Strings& labels, const ClassTable& tab
   }
 }
 
+Classifier trained(const TextClassifier::Strings& texts, const TextClassifier::Strings& labels,
+                   const SetSizes& set_sizes, const TrainOptions& options) {
+  const Method& method = find_method(all_methods(), options.method);
+  const TrainingOptions chosen(method,
+                               set_sizes ? with_set_terms(method.default_terms, options.settings) : options.settings);
+  const ClassTable classes = table_of(options.taxonomy);
+  require_listed(labels, classes);
+  const MemoryData data{checked(texts, "text"), checked(labels, "label"), {}, classes, {}, set_sizes};
+  Classifier classifier;
+  with_threads(options.threads, [&] { classifier = train_from_memory(method, chosen, data, options.seed); });
+  return classifier;
+}
+
 }  // namespace
 
 Taxonomy Taxonomy::read(const std::filesystem::path& path, const std::map<std::string, std::string>& settings) {
@@ -47,16 +61,18 @@ TextClassifier::TextClassifier(State state, size_t threads)
     : state_(std::make_shared<State>(std::move(state))), threads_(threads) {}
 
 TextClassifier TextClassifier::train(const Strings& texts, const Strings& labels, const TrainOptions& options) {
-  const Method& method = find_method(all_methods(), options.method);
-  const TrainingOptions chosen(method, options.settings);
-  const ClassTable classes = table_of(options.taxonomy);
-  require_listed(labels, classes);
-  State state;
-  with_threads(options.threads, [&] {
-    state = {train_from_memory(method, chosen, {checked(texts, "text"), checked(labels, "label"), {}, classes},
-                               options.seed)};
-  });
-  return {std::move(state), options.threads};
+  return {{trained(texts, labels, {}, options)}, options.threads};
+}
+
+TextClassifier TextClassifier::train_on_sets(const Strings& texts, const std::vector<Strings>& sets,
+                                             const TrainOptions& options) {
+  Strings labels;
+  std::vector<uint32_t> sizes;
+  for (const Strings& set : sets) {
+    labels.insert(labels.end(), set.begin(), set.end());
+    sizes.push_back(set.size());
+  }
+  return {{trained(texts, labels, sizes, options)}, options.threads};
 }
 
 TextClassifier TextClassifier::load(const std::filesystem::path& path) {

@@ -25,7 +25,7 @@ struct Vote {
 /// Its index has the training rows in place of classes, last first, for of equally near rows the last one wins.
 class NearestRows : public Model {
  public:
-  NearestRows(Weighting weighting, InvertedIndex rows, Array<uint32_t> labels, uint32_t class_count)
+  NearestRows(Weighting weighting, InvertedIndex rows, LabelSets labels, uint32_t class_count)
       : weighting_(std::move(weighting)),
         rows_(std::move(rows)),
         labels_(std::move(labels)),
@@ -41,7 +41,8 @@ class NearestRows : public Model {
   void save(ModelWriter& writer) const override {
     weighting_.save(writer);
     rows_.save(writer, "rows");
-    writer.put_array("rows.labels", labels_);
+    writer.put_array("rows.labels", labels_.ids);
+    if (!labels_.offsets.empty()) writer.put_array("rows.label_offsets", labels_.offsets);
   }
 
   const Weighting& weighting() const override { return weighting_; }
@@ -63,13 +64,14 @@ class NearestRows : public Model {
     for (size_t rank = 0; rank < nearest.size(); ++rank) {
       const float cosine = nearest[rank].score;
       const float weight = cosine > 0 ? cosine * std::pow(cosine / nearest[0].score, vote.sharpness) : 0;
-      const uint32_t label = labels_[nearest[rank].label];
-      uint32_t& place = scratch.places[label];
-      if (place == no_id) {
-        place = scratch.classes.size();
-        scratch.classes.push_back({label, weight});
-      } else if (rank < vote.neighbours) {
-        scratch.classes[place].score += weight;
+      for (const uint32_t label : labels_[nearest[rank].label]) {
+        uint32_t& place = scratch.places[label];
+        if (place == no_id) {
+          place = scratch.classes.size();
+          scratch.classes.push_back({label, weight});
+        } else if (rank < vote.neighbours) {
+          scratch.classes[place].score += weight;
+        }
       }
     }
     for (const Scored& found : scratch.classes) scratch.places[found.label] = no_id;
@@ -90,7 +92,7 @@ class NearestRows : public Model {
 
   Weighting weighting_;
   InvertedIndex rows_;
-  Array<uint32_t> labels_;
+  LabelSets labels_;
   uint32_t class_count_;
   mutable Pool<Scratch> scratch_;
 };
@@ -99,23 +101,27 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
   const Dataset& data = job.data;
   const Weighting weighting = centroid_weighting(job);
   SparseBuilder<float> rows;
-  std::vector<uint32_t> labels;
+  LabelSetsBuilder sets;
   std::vector<float> weights;
   for (size_t index = data.size(); index-- > 0;) {
     const Row row = weighting.apply(data.rows[index], weights);
     for (size_t entry = 0; entry < row.size(); ++entry) rows.add(row.ids[entry], row.values[entry]);
     rows.end_row();
-    labels.push_back(data.labels[index]);
+    sets.add(data.labels_of(index));
   }
+  LabelSets labels = std::move(sets).build();
+  if (!data.has_sets()) labels.offsets = {};
   return std::make_unique<NearestRows>(weighting, InvertedIndex(std::move(rows).build(data.term_count())),
                                        std::move(labels), data.class_count);
 }
 
 std::unique_ptr<Model> load(const StoredModel& stored) {
-  const Array<uint32_t> labels = stored.reader.array<uint32_t>("rows.labels");
+  LabelSets labels{stored.reader.array<uint32_t>("rows.labels")};
+  if (stored.reader.has("rows.label_offsets")) labels.offsets = stored.reader.array<uint64_t>("rows.label_offsets");
+  stored.reader.require(labels.is_well_formed(), "rows.label_offsets");
   // Ranking goes on until it has met enough classes, so each must have a row.
   std::vector<bool> has_row(stored.class_count);
-  for (const uint32_t label : labels) {
+  for (const uint32_t label : labels.ids) {
     stored.reader.require(label < stored.class_count, "rows.labels");
     has_row[label] = true;
   }
@@ -143,6 +149,10 @@ Method on_sparse_rows() {
 
 }  // namespace
 
-Method knn_method() { return also_on_vectors<on_sparse_rows>(); }
+Method knn_method() {
+  Method method = also_on_vectors<on_sparse_rows>();
+  method.takes_sets = true;
+  return method;
+}
 
 }  // namespace dyad

@@ -25,14 +25,17 @@ struct Weight {
 class ClassTrainer {
  public:
   ClassTrainer(const TrainingJob& job, const SparseRows& rows)
-      : job_(job), problem_(rows, job.options.real("bias")), solver_(std::stoi(job.options.text("solver"))) {}
+      : job_(job),
+        members_(job.data),
+        problem_(rows, job.options.real("bias")),
+        solver_(std::stoi(job.options.text("solver"))) {}
 
   bool can_share_process() const { return !liblinear::uses_global_random(solver_); }
 
   std::string operator()(size_t label) const {
     const Options& options = job_.options;
-    std::vector<double> targets(job_.data.size());
-    for (size_t row = 0; row < targets.size(); ++row) targets[row] = job_.data.labels[row] == label ? 1 : -1;
+    std::vector<double> targets(job_.data.size(), -1);
+    for (const uint32_t row : members_[label]) targets[row] = 1;
     const liblinear::Solution solution = problem_.solve_binary(
         targets, {solver_, options.real("C"), options.real("tolerance"), Random(job_.seed, label).next()});
 
@@ -49,6 +52,7 @@ class ClassTrainer {
 
  private:
   const TrainingJob& job_;
+  ClassMembers members_;
   liblinear::Problem problem_;
   int solver_;
 };
@@ -119,6 +123,10 @@ Method on_sparse_rows() {
 
 }  // namespace
 
-Method ova_method() { return also_on_vectors<on_sparse_rows>(); }
+Method ova_method() {
+  Method method = also_on_vectors<on_sparse_rows>();
+  method.takes_sets = true;
+  return method;
+}
 
 }  // namespace dyad

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
@@ -9,16 +10,6 @@
 #include "core/data/number_types.h"
 
 namespace dyad {
-
-std::span<const uint32_t> LabelSets::operator[](size_t row) const {
-  if (offsets.empty()) return ids.span().subspan(row, 1);
-  return ids.span().subspan(offsets[row], offsets[row + 1] - offsets[row]);
-}
-
-size_t LabelSets::row_of(size_t place) const {
-  if (offsets.empty()) return place;
-  return std::upper_bound(offsets.begin(), offsets.end(), place) - offsets.begin() - 1;
-}
 
 void require_vector_size(size_t size) {
   if (size == 0 || size > most_vector_size)
@@ -56,6 +47,14 @@ Dataset Batch::flattened(uint32_t class_count) const {
   std::vector<uint32_t> copied;
   for (uint32_t row = 0; row < size(); ++row) copied.insert(copied.end(), labels[row].size(), row);
   return {select_rows(terms, copied), labels.ids, class_count};
+}
+
+Dataset Batch::dataset(uint32_t class_count, bool keeps_sets) const {
+  if (!keeps_sets) return flattened(class_count);
+  if (!labels.offsets.empty()) return {terms, labels.ids, class_count, labels.offsets};
+  std::vector<uint64_t> offsets(labels.size() + 1);
+  std::iota(offsets.begin(), offsets.end(), 0);
+  return {terms, labels.ids, class_count, std::move(offsets)};
 }
 
 Batch Batch::select(std::span<const uint32_t> rows) const {

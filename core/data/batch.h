@@ -21,19 +21,6 @@ struct Document {
   std::span<const float> given_vector() const { return vector_follows_text ? std::span<const float>() : vector; }
 };
 
-/// The classes of each row, in the order in which they were given.
-struct LabelSets {
-  /// Those of all rows, row after row.
-  Array<uint32_t> ids;
-  /// Where each row's begin, and last their number. Empty if every row has one.
-  Array<uint64_t> offsets = {};
-
-  size_t size() const { return offsets.empty() ? ids.size() : offsets.size() - 1; }
-  std::span<const uint32_t> operator[](size_t row) const;
-  /// The row that the label at this place of `ids` belongs to.
-  size_t row_of(size_t place) const;
-};
-
 /// The largest encoders give as many. Whitening takes time in the cube of this.
 inline constexpr size_t most_vector_size = 4096;
 
@@ -72,7 +59,7 @@ struct Batch {
   /// How many terms each row has lost because the vocabulary lacks them.
   Array<uint32_t> unknown_terms = {};
 
-  static Batch of(const Dataset& data) { return {data.rows, {data.labels}}; }
+  static Batch of(const Dataset& data) { return {data.rows, data.label_sets()}; }
 
   size_t size() const { return terms.size(); }
   Document operator[](size_t row) const {
@@ -82,6 +69,8 @@ struct Batch {
 
   /// Each row once for each of its labels, as a method that knows one label a row takes them.
   Dataset flattened(uint32_t class_count) const;
+  /// That, or else each row once with all its labels.
+  Dataset dataset(uint32_t class_count, bool keeps_sets) const;
   /// What the row `row` of flattened() is a copy of.
   Document document_of_label(size_t row) const { return (*this)[labels.row_of(row)]; }
 

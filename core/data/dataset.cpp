@@ -13,7 +13,8 @@ void Dataset::validate() const {
   }
   if (size() == 0) fail("there are no rows to train on");
   if (size() >= no_id) fail("there are more than {} rows", no_id - 1);
-  if (labels.size() != size()) fail("there are {} rows but {} labels", size(), labels.size());
+  if (label_sets().size() != size()) fail("there are {} rows but {} labels", size(), label_sets().size());
+  if (!label_sets().is_well_formed()) fail("a row has no label, or the label sets are malformed");
   if (!std::all_of(rows.values.begin(), rows.values.end(), [](float value) { return std::isfinite(value); })) {
     fail("a value is not finite");
   }
@@ -35,6 +36,11 @@ ClassMembers::ClassMembers(std::span<const uint32_t> labels, uint32_t class_coun
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   std::vector<size_t> next(offsets_);
   for (uint32_t row = 0; row < labels.size(); ++row) rows_[next[labels[row]]++] = row;
+}
+
+ClassMembers::ClassMembers(const LabelSets& sets, uint32_t class_count) : ClassMembers(sets.ids.span(), class_count) {
+  if (sets.offsets.empty()) return;
+  for (uint32_t& row : rows_) row = sets.row_of(row);
 }
 
 }  // namespace dyad

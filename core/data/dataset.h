@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/data/label_sets.h"
 #include "core/data/sparse.h"
 
 namespace dyad {
@@ -17,7 +18,16 @@ struct Dataset {
   SparseRows rows;
   Array<uint32_t> labels;
   uint32_t class_count = 0;
+  /// Only for a method that takes sets: where each row's labels begin, and last their number. Else a row has one.
+  Array<uint64_t> label_offsets = {};
 
+  bool has_sets() const { return !label_offsets.empty(); }
+  LabelSets label_sets() const { return {labels, label_offsets}; }
+  std::span<const uint32_t> labels_of(size_t row) const {
+    return has_sets() ? labels.span().subspan(label_offsets[row], label_offsets[row + 1] - label_offsets[row])
+                      : labels.span().subspan(row, 1);
+  }
+  double labels_a_row() const { return static_cast<double>(labels.size()) / static_cast<double>(size()); }
   size_t size() const { return rows.size(); }
   uint32_t term_count() const { return rows.columns; }
   /// The rows of each class.
@@ -31,7 +41,8 @@ struct Dataset {
 class ClassMembers {
  public:
   ClassMembers(std::span<const uint32_t> labels, uint32_t class_count);
-  explicit ClassMembers(const Dataset& data) : ClassMembers(data.labels.span(), data.class_count) {}
+  ClassMembers(const LabelSets& sets, uint32_t class_count);
+  explicit ClassMembers(const Dataset& data) : ClassMembers(data.label_sets(), data.class_count) {}
 
   std::span<const uint32_t> operator[](size_t label) const {
     return {rows_.data() + offsets_[label], offsets_[label + 1] - offsets_[label]};

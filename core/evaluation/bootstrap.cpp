@@ -33,6 +33,14 @@ std::vector<RankingMeasures> bootstrap(std::span<const RankingTally> rows, size_
                                          [&](RankingTally& tally, size_t row) { tally += rows[row]; });
 }
 
+std::vector<SetMeasures> bootstrap(std::span<const AnsweredSet> rows, size_t resamples) {
+  struct Resample : SetTally {
+    SetMeasures measures() const { return {total().f1(), macro_f1()}; }
+  };
+  return measure_resamples<Resample>(
+      rows.size(), resamples, [&](Resample& tally, size_t row) { tally.add(rows[row].truths, rows[row].answers); });
+}
+
 std::vector<double> resample_seeds(const std::vector<std::vector<double>>& by_seed) {
   size_t resamples = by_seed.empty() ? 0 : by_seed[0].size();
   for (const std::vector<double>& values : by_seed) resamples = std::min(resamples, values.size());

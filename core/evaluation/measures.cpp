@@ -35,6 +35,39 @@ Measures Tally::measures() const {
   return measures;
 }
 
+ClassTally& SetTally::tally_of(uint32_t label) {
+  if (label >= classes_.size()) classes_.resize(size_t{label} + 1);
+  return classes_[label];
+}
+
+void SetTally::add(std::span<const uint32_t> truths, std::span<const uint32_t> answers) {
+  for (const uint32_t truth : truths) ++tally_of(truth).support;
+  for (const uint32_t answer : answers) {
+    ++tally_of(answer).predicted;
+    if (has_label(truths, answer)) ++tally_of(answer).correct;
+  }
+}
+
+ClassTally SetTally::total() const {
+  ClassTally total;
+  for (const ClassTally& tally : classes_) {
+    total.support += tally.support;
+    total.predicted += tally.predicted;
+    total.correct += tally.correct;
+  }
+  return total;
+}
+
+double SetTally::macro_f1() const {
+  double sum = 0;
+  double present = 0;
+  for (const ClassTally& tally : classes_) {
+    sum += tally.f1();
+    present += tally.support > 0 || tally.predicted > 0 ? 1 : 0;
+  }
+  return sum / std::max(present, 1.0);
+}
+
 uint32_t rank_of(uint32_t truth, std::span<const Scored> ranking) {
   const auto found =
       std::find_if(ranking.begin(), ranking.end(), [&](const Scored& item) { return item.label == truth; });

@@ -44,6 +44,24 @@ class Tally {
   uint64_t rows_ = 0;
 };
 
+/// The same for sets of answers.
+class SetTally {
+ public:
+  /// Neither has a label twice, or no_id.
+  void add(std::span<const uint32_t> truths, std::span<const uint32_t> answers);
+
+  /// Over all labels; its F1 is the micro-F1.
+  ClassTally total() const;
+  /// The mean over the classes that are true or answered.
+  double macro_f1() const;
+  const std::vector<ClassTally>& classes() const { return classes_; }
+
+ private:
+  ClassTally& tally_of(uint32_t label);
+
+  std::vector<ClassTally> classes_;
+};
+
 /// The place of `truth` in a ranking, or no_id.
 uint32_t rank_of(uint32_t truth, std::span<const Scored> ranking);
 

@@ -3,34 +3,103 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/model/given_sets.h"
+#include "core/model/set_rule.h"
+
 namespace dyad {
 namespace {
 
-double sum_ranking_losses(Classifier classifier, const Batch& rows, const std::vector<Outcome>& outcomes) {
-  if (classifier.options.has("candidates") && classifier.options.spec("candidates").acts_at_prediction) {
-    classifier.set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
-  }
-  double sum = 0;
-  for (uint32_t row = 0; row < rows.size(); ++row) {
-    sum += ranking_loss(outcomes[row].truth, classifier.predict_batch(rows.select({&row, 1}), no_id)[0]);
-  }
-  return sum;
-}
+/// Most candidates are less probable, and would make any model seem calibrated.
+constexpr float least_judged = 0.05F;
 
-/// One for each row of the file.
-std::vector<RankingTally> judge_rankings(const RecordBlock& block, const std::vector<Outcome>& outcomes,
-                                         const Predictions& predictions, const InversePropensities& weights) {
-  std::vector<RankingTally> tallies;
-  std::vector<uint32_t> truths;
-  for (size_t row = 0; row < outcomes.size(); ++row) {
-    truths.push_back(outcomes[row].truth);
-    if (row + 1 < outcomes.size() && block.records[row + 1].is_copy) continue;
-    std::vector<uint32_t> answers(std::min(ranked_answers, predictions.width()));
-    std::ranges::transform(predictions[row].first(answers.size()), answers.begin(), &Scored::label);
-    tallies.push_back(RankingTally::of_row(truths, answers, weights));
-    truths.clear();
+/// A row of the file, with all its labels.
+struct JudgedRow {
+  std::vector<Outcome> outcomes;
+  std::vector<std::string_view> labels;
+  RankingTally ranking = {};
+  std::vector<uint32_t> set = {};
+  std::vector<Confidence> label_confidence = {};
+  double loss = 0;
+};
+
+class Judge {
+ public:
+  Judge(const Classifier& classifier, bool with_ranking_loss)
+      : classifier_(classifier),
+        back_off_(classifier.schema.classes, classifier.schema.labels),
+        backs_off_(classifier.schema.classes.size() > 0 && classifier.confidence() && !classifier.schema.takes_sets),
+        weights_(classifier.class_sizes.span(), classifier.training_rows()),
+        set_rule_(SetRule::usual(classifier)) {
+    if (!with_ranking_loss) return;
+    ranks_all_ = classifier;
+    if (classifier.options.has("candidates") && classifier.options.spec("candidates").acts_at_prediction)
+      ranks_all_->set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
   }
-  return tallies;
+
+  std::vector<JudgedRow> judge(const BlockSets& block) const {
+    const size_t candidates = classifier_.candidate_count();
+    const Predictions predictions =
+        classifier_.predict_batch(block.rows, std::max({backs_off_ ? back_off_width : ranked_answers, set_rule_.most,
+                                                        candidates < classifier_.class_count() ? candidates : 0}));
+    std::vector<JudgedRow> rows;
+    for (uint32_t row = 0; row < block.rows.size(); ++row) {
+      rows.push_back(judge_row(block.labels[row], predictions[row], classifier_.has_seen(block.rows[row])));
+      if (!ranks_all_) continue;
+      const Predictions all = ranks_all_->predict_batch(block.rows.select({&row, 1}), no_id);
+      for (const Outcome& outcome : rows.back().outcomes) rows.back().loss += ranking_loss(outcome.truth, all[0]);
+    }
+    return rows;
+  }
+
+ private:
+  JudgedRow judge_row(const std::vector<std::string_view>& labels, std::span<const Scored> ranking,
+                      bool is_seen) const {
+    JudgedRow row{{}, labels};
+    std::vector<uint32_t> truths;
+    for (const std::string_view label : labels) {
+      const uint32_t truth = truths.emplace_back(classifier_.schema.labels.find(label));
+      row.outcomes.push_back({truth, ranking[0], truth == no_id ? no_id : rank_of(truth, ranking), is_seen});
+      if (backs_off_)
+        back_off_.judge(ranking, classifier_.schema.classes.find(label), is_seen, row.outcomes.back().steps);
+    }
+    row.set.resize(ranking.size());
+    std::ranges::transform(ranking, row.set.begin(), &Scored::label);
+    row.ranking =
+        RankingTally::of_row(truths, std::span(row.set).first(std::min(ranked_answers, ranking.size())), weights_);
+    row.set.resize(set_rule_.size_of_set(ranking));
+    for (const Scored& answer : ranking.first(classifier_.judged_sets() == nullptr ? 0 : ranking.size())) {
+      if (!row.label_confidence.empty() && answer.score < least_judged) break;
+      row.label_confidence.push_back(
+          {answer.score, answer.label != no_id && has_label(truths, answer.label) ? 1U : 0U});
+    }
+    return row;
+  }
+
+  const Classifier& classifier_;
+  BackOff back_off_;
+  bool backs_off_;
+  InversePropensities weights_;
+  SetRule set_rule_;
+  std::optional<Classifier> ranks_all_;
+};
+
+/// `untrained` numbers the labels that the model lacks.
+void add_row(const JudgedRow& row, std::unordered_map<std::string, uint32_t>& untrained, TestRun& run) {
+  std::vector<uint32_t> truths;
+  for (size_t place = 0; place < row.outcomes.size(); ++place) {
+    Outcome& outcome = run.outcomes.emplace_back(row.outcomes[place]);
+    if (outcome.truth == no_id) {
+      const auto [entry, is_new] = untrained.emplace(row.labels[place], run.labels.size());
+      if (is_new) run.labels.push_back(entry->first);
+      outcome.truth = entry->second;
+    }
+    truths.push_back(outcome.truth);
+  }
+  run.ranking += row.ranking;
+  run.sets.add(truths, row.set);
+  if (run.ranking_loss) *run.ranking_loss += row.loss;
+  if (!row.label_confidence.empty()) run.confidence.push_back(row.label_confidence[0]);
+  std::ranges::copy(row.label_confidence, std::back_inserter(run.label_confidence));
 }
 
 Confidence confidence_of(const Outcome& outcome) { return {outcome.answer.score, outcome.rank == 0 ? 1U : 0U}; }
@@ -43,11 +112,13 @@ void summarise(const Classifier& classifier, TestRun& run) {
     run.tally.add(outcome.truth, outcome.answer.label);
     run.untrained_class_rows += trained ? 0 : 1;
     run.rows_without_terms += answered ? 0 : 1;
-    if (classifier.confidence()) run.confidence.push_back(confidence_of(outcome));
+    if (classifier.confidence() && classifier.judged_sets() == nullptr)
+      run.confidence.push_back(confidence_of(outcome));
     run.top_5_accuracy += outcome.rank < 5 ? 1 : 0;
     run.candidate_recall += (scores_all ? trained && answered : outcome.rank < classifier.candidate_count()) ? 1 : 0;
   }
   sort_by_confidence(run.confidence);
+  sort_by_confidence(run.label_confidence);
   const auto rows = static_cast<double>(run.outcomes.size());
   run.top_5_accuracy /= rows;
   run.candidate_recall /= rows;
@@ -60,38 +131,15 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
                  const Observer& observer) {
   TestRun run;
   run.labels = classifier.schema.labels.to_vector();
+  if (with_ranking_loss) run.ranking_loss = 0;
   std::unordered_map<std::string, uint32_t> untrained;
-  const size_t candidates = classifier.candidate_count();
-  const ClassTable& taxonomy = classifier.schema.classes;
-  const bool backs_off = taxonomy.size() > 0 && classifier.confidence();
-  const BackOff back_off(taxonomy, classifier.schema.labels);
-  const InversePropensities weights(classifier.class_sizes.span(), classifier.training_rows());
-  const size_t width = std::max<size_t>(backs_off ? back_off_width : ranked_answers,
-                                        candidates < classifier.class_count() ? candidates : 0);
-
-  classifier.read_batches(path, layout, Purpose::test, observer, [&](const RecordBlock& block, const Batch& rows) {
-    const Predictions predictions = classifier.predict_batch(rows, width);
-    std::vector<Outcome> outcomes;
-    for (size_t row = 0; row < rows.size(); ++row) {
-      const uint32_t truth = classifier.schema.labels.find(block.records[row].label);
-      const Scored answer = predictions[row][0];
-      const uint32_t rank = truth == no_id ? no_id : rank_of(truth, predictions[row]);
-      outcomes.push_back({truth, answer, rank, classifier.has_seen(rows[row])});
-      if (backs_off)
-        back_off.judge(predictions[row], taxonomy.find(block.records[row].label), outcomes.back().is_seen,
-                       outcomes.back().steps);
-    }
-    const double loss = with_ranking_loss ? sum_ranking_losses(classifier, rows, outcomes) : 0;
-    return [&, outcomes, loss, rankings = judge_rankings(block, outcomes, predictions, weights)] {
-      for (const RankingTally& row : rankings) run.ranking += row;
-      if (with_ranking_loss) run.ranking_loss = run.ranking_loss.value_or(0) + loss;
-      for (size_t row = 0; row < outcomes.size(); ++row) {
-        Outcome& outcome = run.outcomes.emplace_back(outcomes[row]);
-        if (outcome.truth != no_id) continue;
-        const auto [entry, is_new] = untrained.emplace(block.records[row].label, run.labels.size());
-        if (is_new) run.labels.push_back(entry->first);
-        outcome.truth = entry->second;
-      }
+  const Judge judge(classifier, with_ranking_loss);
+  ReadRequest request = classifier.request_for(path, layout, Purpose::test);
+  request.skips_copies = true;
+  RecordSource source(std::move(request));
+  classifier.read_batches(source, observer, [&](const RecordBlock& block, const Batch& batch) {
+    return [&, rows = judge.judge({block, batch})] {
+      for (const JudgedRow& row : rows) add_row(row, untrained, run);
     };
   });
   summarise(classifier, run);

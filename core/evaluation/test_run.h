@@ -21,7 +21,7 @@ struct Outcome {
   std::vector<JudgedStep> steps = {};
 };
 
-/// A classifier's answers to a file of labelled rows. All but `ranking` take a row once for each of its labels.
+/// A classifier's answers to a file of labelled rows. Those before `ranking` take a row once for each of its labels.
 struct TestRun {
   std::vector<Outcome> outcomes;
   /// The model's labels, and after them those that only the test rows have.
@@ -33,9 +33,13 @@ struct TestRun {
   /// The share of rows whose class is among the candidates: the most that the second stage could get right.
   double candidate_recall = 0;
   std::optional<double> ranking_loss;
-  /// Most probable first; empty unless the scores are probabilities.
+  /// Most probable first; empty unless the scores are probabilities. A model that takes sets has one for each row.
   std::vector<Confidence> confidence;
   RankingTally ranking;
+  /// Of the sets that `predict --labels` gives.
+  SetTally sets;
+  /// Every label but the improbable ones, most probable first; empty unless each has a probability of its own.
+  std::vector<Confidence> label_confidence;
 };
 
 /// The ranking loss needs every class scored for every row, which is slow, so it is measured only on request.

@@ -10,7 +10,9 @@ namespace dyad {
 
 LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& terms, const Observer& observer,
                                   const std::function<void(const RecordBlock&)>& visit) {
-  RecordSource source(request);
+  ReadRequest once_a_row = request;
+  once_a_row.skips_copies = true;
+  RecordSource source(std::move(once_a_row));
   const bool encodes = names_encoder(terms) && source.layout().content() == Content::text;
   CorpusBuilder builder(source.name(), source.keeps_text() || encodes);
   std::optional<GivenVectors> given;
@@ -42,8 +44,10 @@ LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& ter
   }
   read.schema.label_column = source.layout().label_column_name();
   read.schema.text_columns = source.layout().text_column_names();
+  read.schema.note_sets(request.layout);
 
-  observer.note(fmt::format("read {}, {}, {}", count_of(read.batch.labels.ids.size(), "row"),
+  const size_t rows = read.schema.takes_sets ? read.batch.size() : read.batch.labels.ids.size();
+  observer.note(fmt::format("read {}, {}, {}", count_of(rows, "row"),
                             count_of(read.schema.labels.size(), "class", "classes"),
                             count_of(read.schema.vocabulary.size(), "term")));
   for (const std::string& doubt :
@@ -71,6 +75,11 @@ Options load_options(const ModelReader& reader, const std::string& name, std::ve
   }
 }
 
+void Schema::note_sets(const Options& layout) {
+  takes_sets = layout.text("multi_label") == "set";
+  label_separator = takes_sets ? layout.text("label_separator") : "";
+}
+
 void Schema::require_content(Content given) const {
   if (given == content) return;
   fail("the model was trained on {}",
@@ -86,6 +95,7 @@ void Schema::save(ModelWriter& writer) const {
   labels.save(writer, "labels");
   classes.save(writer);
   if (vector_size > 0) writer.put_value("input.vector_size", vector_size);
+  if (takes_sets) writer.put_text("input.set_separator", label_separator);
 }
 
 Schema Schema::load(const ModelReader& reader) {
@@ -100,6 +110,8 @@ Schema Schema::load(const ModelReader& reader) {
   if (reader.has("input.vector_size")) schema.vector_size = reader.value<uint32_t>("input.vector_size");
   reader.require(schema.vector_size <= most_vector_size && (schema.vector_size > 0 || !names_encoder(schema.terms)),
                  "input.vector_size");
+  schema.takes_sets = reader.has("input.set_separator");
+  if (schema.takes_sets) schema.label_separator = reader.text("input.set_separator");
   return schema;
 }
 

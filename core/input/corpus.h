@@ -25,7 +25,13 @@ struct Schema {
   /// That of each row's dense vector, or 0. The vectors come from the encoder if there is one, and else with the rows.
   uint32_t vector_size = 0;
   std::shared_ptr<const Embedder> embedder = {};
+  /// A row's labels are learned and answered as a set.
+  bool takes_sets = false;
+  /// With sets: what stands between the labels of a cell, as --label-separator gives it.
+  std::string label_separator = {};
 
+  /// Takes those two from the options that the rows were read with.
+  void note_sets(const Options& layout);
   /// Throws unless rows of this kind suit the model.
   void require_content(Content given) const;
 

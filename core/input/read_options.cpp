@@ -21,8 +21,8 @@ std::vector<OptionSpec> file_option_specs() {
                        "the table's column of text, or several, as in title,description; with --vectors, none"),
       OptionSpec::text("id_column", "the table's column of row ids, which answers repeat"),
       OptionSpec::text("label_separator", "what stands between several labels in one cell, such as ; or space"),
-      OptionSpec::choice("multi_label", {"each", "first", "error"},
-                         "a row with several labels: one row for each, the first only, or an error"),
+      OptionSpec::choice("multi_label", {"each", "set", "first", "error"},
+                         "a row with several labels: one row for each, one with them all, the first only, or an error"),
   };
 }
 

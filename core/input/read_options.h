@@ -57,6 +57,8 @@ struct ReadRequest {
   bool keeps_table = false;
   /// In prediction. It is a literal.
   std::string_view empty_row_warning = "a row with nothing to read got an empty answer";
+  /// A record that is a copy gets no terms, as in training.
+  bool skips_copies = false;
 
   bool has_vectors() const { return !layout.text("vectors").empty(); }
   /// The rows are their vectors alone.

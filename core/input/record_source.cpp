@@ -48,13 +48,13 @@ std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
   const auto warn = [&](uint64_t count, std::string_view noun, std::string_view what) {
     if (count > 0) warnings.push_back(fmt::format("{}: {} {}", name(), count_of(count, noun), what));
   };
-  const bool keeps_each = request_.layout.text("multi_label") == "each";
+  const std::string& policy = request_.layout.text("multi_label");
   warn(layout().title_lines, "line", "above the header skipped; if that is wrong, give --text-column");
   warn(counts.unlabelled + (request_.purpose == Purpose::predict ? 0 : declared - counts.rows), "row",
        "without a label skipped");
-  warn(counts.multi_labelled, "row",
-       keeps_each ? "with several labels taken once for each (see --multi-label)"
-                  : "with several labels given the first");
+  warn(policy == "set" ? 0 : counts.multi_labelled, "row",
+       policy == "each" ? "with several labels taken once for each (see --multi-label)"
+                        : "with several labels given the first");
   warn(counts.legacy_lines, "line", "not in UTF-8 read as Windows-1252; if that is wrong, give --encoding");
   warn(counts.repeated_features, "feature", "repeated within a row added up");
   for (const auto& [warning, lines] : counts.notices)

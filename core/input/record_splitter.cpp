@@ -228,7 +228,7 @@ class Splitter {
       const std::string& policy = request_.layout.text("multi_label");
       if (policy == "error") fail_at(file_, line_, "the row has several labels");
       if (policy == "first") labels_.resize(1);
-      if (labels_.size() * body.size() > limits::row_bytes) {
+      if (policy == "each" && labels_.size() * body.size() > limits::row_bytes) {
         fail_at(file_, line_, "taken once for each label, the row is longer than {}", format_bytes(limits::row_bytes));
       }
     }

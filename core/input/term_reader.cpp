@@ -24,7 +24,9 @@ void find_terms(const RecordSource& source, const Options& terms, PerThread<Toke
   const bool drops_zero = terms.flag("drop_feature_zero");
   for (const InputRecord& record : block.records) {
     try {
-      if (source.layout().format == Format::libsvm) {
+      if (record.is_copy && source.request().skips_copies) {
+        end_terms(block);
+      } else if (source.layout().format == Format::libsvm) {
         parse_libsvm_features(record.body, block.entries);
         block.end_features(drops_zero, source.request().why_not_negative);
       } else {

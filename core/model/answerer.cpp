@@ -36,6 +36,9 @@ Thresholds thresholds_of(const Classifier& classifier, const AnswerOptions& opti
   require_fraction("min_probability", options.min_probability);
   require_fraction("precision", options.precision);
   if (const std::string why = why_uncalibrated(classifier); !why.empty()) observer.warn(why);
+  if (options.back_off && (options.labels || classifier.schema.takes_sets))
+    fail("backing off needs one label a row, and not sets");
+  if (options.labels) return {.exact = -INFINITY};
   if (options.back_off && classifier.schema.classes.size() == 0)
     fail("backing off needs a model that was trained with a taxonomy");
   if (!options.min_probability && !options.precision) {
@@ -78,11 +81,15 @@ Answerer::Answerer(const Classifier& classifier, const AnswerOptions& options, c
       thresholds_(thresholds_of(classifier, options, observer)) {
   if (width_ == 0) fail("top_k must be at least 1");
   if (options.back_off) back_off_.emplace(classifier.schema.classes, classifier.schema.labels);
+  if (options.labels) set_rule_ = SetRule::chosen(classifier, options.min_probability, options.precision, observer);
+}
+
+size_t Answerer::ranked() const {
+  return std::max({width_, back_off_ ? back_off_width : 0, set_rule_ ? set_rule_->most : 0});
 }
 
 std::vector<Answer> Answerer::answer(const Batch& batch) const {
-  const Predictions predictions =
-      classifier_.predict_batch(batch, back_off_ ? std::max(width_, back_off_width) : width_);
+  const Predictions predictions = classifier_.predict_batch(batch, ranked());
   std::vector<Answer> answers;
   answers.reserve(predictions.size());
   for (size_t row = 0; row < predictions.size(); ++row) answers.push_back(answer_of(predictions[row]));
@@ -96,7 +103,10 @@ Answer Answerer::answer_of(std::span<const Scored> ranking) const {
   for (const Scored& scored : ranking.first(width_)) answer.guesses.push_back(guess_of(classifier_, scored));
   const Guess& best = answer.guesses.front();
   answer.score = best.score;
-  answer.status = best.score < thresholds_.exact ? Status::doubtful : Status::ok;
+  for (const Scored& scored : ranking.first(set_rule_ ? set_rule_->size_of_set(ranking) : 0))
+    answer.labels.push_back(guess_of(classifier_, scored));
+  const bool is_doubtful = set_rule_ ? answer.labels.empty() : best.score < thresholds_.exact;
+  answer.status = is_doubtful ? Status::doubtful : Status::ok;
   if (answer.status == Status::ok) {
     answer.label = best.label;
     answer.name = best.name;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/model/classifier.h"
+#include "core/model/set_rule.h"
 #include "dyad/answer.h"
 
 namespace dyad {
@@ -18,6 +18,8 @@ class Answerer {
   std::vector<Answer> answer(const Batch& batch) const;
   /// The guesses of each answer that has any.
   size_t width() const { return width_; }
+  /// The classes that it ranks for each row.
+  size_t ranked() const;
 
  private:
   Answer answer_of(std::span<const Scored> ranking) const;
@@ -26,6 +28,7 @@ class Answerer {
   size_t width_;
   Thresholds thresholds_;
   std::optional<BackOff> back_off_;
+  std::optional<SetRule> set_rule_;
 };
 
 }  // namespace dyad

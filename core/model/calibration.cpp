@@ -50,8 +50,10 @@ Calibration Calibration::fit(std::span<const CheckedAnswer> answers) {
     weights -= inverse * gradient;
     if (weights[0] < least_slope) weights += (least_slope - weights[0]) / inverse(0, 0) * inverse.col(0);
   }
+  return under({weights[0], weights[1], weights[2]}, answers);
+}
 
-  const Curve curve{weights[0], weights[1], weights[2]};
+Calibration Calibration::under(const Curve& curve, std::span<const CheckedAnswer> answers) {
   std::vector<Confidence> checked;
   std::vector<Confidence> unseen;
   for (const CheckedAnswer& answer : answers) {
@@ -65,6 +67,10 @@ Calibration Calibration::fit(std::span<const CheckedAnswer> answers) {
 
 void Calibration::apply(std::span<Scored> ranking, bool is_seen) const {
   if (checked.empty()) return;
+  if (sets) {
+    for (Scored& answer : ranking) answer.score = answer.score > 0 ? curve(answer.score, is_seen) : 0;
+    return;
+  }
   const double before = std::clamp<double>(ranking[0].score, least_probability, 1 - least_probability);
   const float after = curve(ranking[0].score, is_seen);
   // The others neither pass the first nor add up to more than is left.
@@ -79,6 +85,7 @@ void Calibration::save(ModelWriter& writer) const {
   writer.put_array("calibration.checked", checked);
   writer.put_array("calibration.unseen", unseen);
   if (!steps.empty()) writer.put_array("calibration.steps", steps);
+  if (sets) sets->save(writer, "calibration.sets");
 }
 
 Calibration Calibration::load(const ModelReader& reader) {
@@ -86,7 +93,8 @@ Calibration Calibration::load(const ModelReader& reader) {
   const auto curve = reader.value<Curve>("calibration.curve");
   reader.require(std::isfinite(curve.slope + curve.shift + curve.seen_shift), "calibration.curve");
   return {curve, reader.array<Confidence>("calibration.checked"), reader.array<Confidence>("calibration.unseen"),
-          reader.has("calibration.steps") ? reader.array<JudgedStep>("calibration.steps") : Array<JudgedStep>()};
+          reader.has("calibration.steps") ? reader.array<JudgedStep>("calibration.steps") : Array<JudgedStep>(),
+          JudgedSets::load(reader, "calibration.sets")};
 }
 
 }  // namespace dyad

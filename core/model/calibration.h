@@ -6,6 +6,7 @@
 #include "core/index/top_selector.h"
 #include "core/model/back_off.h"
 #include "core/model/confidence.h"
+#include "core/model/judged_sets.h"
 #include "core/storage/model_file.h"
 
 namespace dyad {
@@ -35,11 +36,15 @@ struct Calibration {
   Array<Confidence> unseen = {};
   /// What backing off would answer to the checked rows, if the model has a taxonomy.
   Array<JudgedStep> steps = {};
+  /// All the labels that they were given, if the model takes sets. The curve is then that of every label.
+  std::optional<JudgedSets> sets = {};
 
   /// Logistic regression, with a prior that keeps a few rows from bending the curve far.
   static Calibration fit(std::span<const CheckedAnswer> answers);
+  /// The answers under a curve that is given.
+  static Calibration under(const Curve& curve, std::span<const CheckedAnswer> answers);
 
-  /// Moves the first probability along the curve, and scales the others to suit.
+  /// Moves the first probability along the curve, and scales the others to suit. With sets, each moves.
   void apply(std::span<Scored> ranking, bool is_seen) const;
 
   void save(ModelWriter& writer) const;

@@ -10,6 +10,7 @@
 #include "core/data/npy.h"
 #include "core/encoder/opening.h"
 #include "core/input/given_vectors.h"
+#include "core/model/joined_sets.h"
 #include "core/model/merging.h"
 #include "core/model/row_vectors.h"
 
@@ -62,9 +63,28 @@ void answer_seen(const Classifier& classifier, const Batch& batch, std::span<con
     };
     ranking.erase(std::remove_if(ranking.begin() + static_cast<ptrdiff_t>(candidates), ranking.end(), has_votes),
                   ranking.end());
-    classifier.seen.overrule(own, ranking);
+    std::invoke(classifier.schema.takes_sets ? &SeenTexts::overrule_set : &SeenTexts::overrule, classifier.seen, own,
+                ranking);
     std::copy_n(ranking.begin(), predictions.width(), predictions[rows[index]].begin());
   });
+}
+
+/// Leaves the batch with the rows that the method should learn from, and the classifier with what it keeps of them.
+void merge_for(const Method& method, Batch& batch, Classifier& trained, const Observer& observer) {
+  const Vocabulary& vocabulary = trained.schema.vocabulary;
+  const bool takes_sets = trained.schema.takes_sets;
+  // A set may also be spread over equal rows with one label each.
+  const bool is_spread = takes_sets && batch.labels.ids.size() == batch.size();
+  if (method.merges_repeats) {
+    MergedRows merged = (takes_sets ? merge_sets : merge_rows)(batch, vocabulary, trained.class_count(), {}, observer);
+    trained.seen = std::move(merged.seen);
+    batch = std::move(merged.distinct);
+  } else if (is_spread) {
+    batch = joined_sets(batch, keys_of(batch, vocabulary), trained.class_count());
+  }
+  if (!is_spread) return;
+  trained.class_sizes = batch.dataset(trained.class_count(), takes_sets).class_sizes();
+  trained.set_rows = batch.size();
 }
 
 }  // namespace
@@ -108,7 +128,12 @@ TrainingOptions::TrainingOptions(const Method& method, const Settings& settings)
 Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
                                    const Observer& observer) {
   require_usable(method, rows.batch);
-  Dataset data = rows.flattened().data;
+  if (rows.schema.takes_sets && !method.takes_sets) {
+    observer.warn(fmt::format("method '{}' takes no sets, and gets a row once for each of its labels", method.name));
+    rows.schema.takes_sets = false;
+  }
+  const auto class_count = static_cast<uint32_t>(rows.schema.labels.size());
+  Dataset data = rows.batch.dataset(class_count, rows.schema.takes_sets);
   data.validate();
   if (data.term_count() != rows.schema.vocabulary.size()) fail("the data does not fit its vocabulary");
   if (method.needs_counts) require_counts(method, data.rows);
@@ -120,12 +145,10 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
   if (data.rows.ids.empty() && rows.batch.vectors.columns == 0 && !rows.schema.embedder)
     fail("no row has a term, so there is nothing to learn from");
   Classifier trained{&method, options, seed, rows.schema, data.class_sizes(), nullptr};
-  if (data.size() > rows.batch.size()) trained.set_rows = rows.batch.size();
-  if (method.merges_repeats) {
-    MergedRows merged = merge_rows(rows.batch, rows.schema.vocabulary, data.class_count, {}, observer);
-    trained.seen = std::move(merged.seen);
-    rows.batch = std::move(merged.distinct);
-    data = rows.batch.flattened(data.class_count);
+  if (data.labels.size() > rows.batch.size()) trained.set_rows = rows.batch.size();
+  if (method.merges_repeats || rows.schema.takes_sets) {
+    merge_for(method, rows.batch, trained, observer);
+    data = rows.batch.dataset(class_count, rows.schema.takes_sets);
   }
   rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
   trained.schema.vector_size = rows.batch.vectors.columns;
@@ -177,6 +200,8 @@ Classifier Classifier::load(const std::string& path, std::span<const Method> met
   if (names_encoder(loaded.schema.terms)) loaded.schema.embedder = stored_encoder(loaded.schema.terms);
   loaded.model = found->load(
       {reader, loaded.options, loaded.schema.vocabulary.size(), loaded.class_count(), loaded.schema.vector_size});
+  const bool has_judged_sets = loaded.model->held_out_sets() != nullptr;
+  reader.require(has_judged_sets == (loaded.schema.takes_sets && loaded.model->held_out_confidence()), "input");
   return loaded;
 }
 
@@ -236,6 +261,10 @@ ReadRequest Classifier::request_for(const std::string& path, const Options& layo
   const bool had_no_text = schema.vocabulary.size() == 0 && !schema.label_column.empty() && schema.text_columns.empty();
   if (had_no_text && layout.text("text_column").empty() && layout.text("format") != "lines")
     request.layout = layout.with({{"text_column", "none"}});
+  if (schema.takes_sets && layout.text("multi_label") == "each")
+    request.layout = request.layout.with({{"multi_label", "set"}});
+  if (schema.takes_sets && layout.text("label_separator").empty())
+    request.layout = request.layout.with({{"label_separator", label_separator()}});
   // A row may have any code of the taxonomy, and not only one that is an answer.
   if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
   return request;
@@ -313,8 +342,25 @@ uint64_t Classifier::training_rows() const {
   return set_rows.value_or(std::accumulate(class_sizes.begin(), class_sizes.end(), uint64_t{0}));
 }
 
+double Classifier::labels_a_row() const {
+  return std::accumulate(class_sizes.begin(), class_sizes.end(), 0.0) /
+         static_cast<double>(std::max<uint64_t>(training_rows(), 1));
+}
+
+std::string Classifier::label_separator() const {
+  if (!schema.label_separator.empty()) return schema.label_separator;
+  const std::vector<std::string> labels = schema.labels.to_vector();
+  const auto is_in_a_label = [&](const std::string& mark) {
+    return std::ranges::any_of(labels, [&](const std::string& label) { return label.find(mark) != label.npos; });
+  };
+  std::string mark = is_in_a_label(";") ? "|" : ";";
+  while (is_in_a_label(mark)) mark += '|';
+  return mark;
+}
+
 size_t Classifier::candidate_count() const {
-  return options.has("candidates") ? std::min<size_t>(options.integer("candidates"), class_count()) : class_count();
+  if (!options.has("candidates")) return class_count();
+  return std::min<size_t>(options.integer("candidates") + model->extra_candidates(), class_count());
 }
 
 }  // namespace dyad

@@ -81,6 +81,8 @@ struct Classifier {
   /// The answers that thresholds are taken from: to the user's checked rows, or else to rows that training held out.
   /// Absent unless the scores are probabilities.
   std::optional<std::span<const Confidence>> confidence() const;
+  /// The same for all their labels. Null unless each label has a probability of its own.
+  const JudgedSets* judged_sets() const { return calibration.sets ? &*calibration.sets : model->held_out_sets(); }
 
   /// Reads a file in the model's own terms; see read_blocks for `work`.
   void read_batches(const std::string& path, const Options& layout, Purpose purpose, const Observer& observer,
@@ -104,6 +106,9 @@ struct Classifier {
   uint32_t class_count() const { return static_cast<uint32_t>(schema.labels.size()); }
   /// A row with several labels counts once.
   uint64_t training_rows() const;
+  double labels_a_row() const;
+  /// What stands between the labels of a cell: that of training, or else a mark that no label has.
+  std::string label_separator() const;
   /// How many classes the method looks at closely for each row.
   size_t candidate_count() const;
   /// Empty for no_id.

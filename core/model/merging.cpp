@@ -7,6 +7,7 @@
 
 #include "core/base/strings.h"
 #include "core/model/filler_copies.h"
+#include "core/model/joined_sets.h"
 #include "core/model/near_copies.h"
 
 namespace dyad {
@@ -102,6 +103,15 @@ void drop_near_copies(std::vector<LabelledRow>& rows, const Batch& batch, const 
   rows = std::move(originals);
 }
 
+void drop_copies(std::vector<LabelledRow>& rows, const Batch& batch, const Vocabulary& vocabulary, uint32_t class_count,
+                 bool is_update, const Observer& observer) {
+  // Rows with vectors of their own may differ in those alone.
+  if (batch.vectors.are_given()) return;
+  drop_filler_copies(rows, batch, vocabulary, observer);
+  // An update's rows are too few to judge by.
+  if (!is_update) drop_near_copies(rows, batch, vocabulary, class_count, observer);
+}
+
 void report(const Batch& batch, const SeenTexts& seen, const Observer& observer) {
   const size_t texts = seen.text_count();
   if (texts == batch.size()) return;
@@ -120,12 +130,31 @@ MergedRows merge_rows(const Batch& batch, const Vocabulary& vocabulary, uint32_t
   std::erase_if(rows, [&](LabelledRow each) { return earlier.leads(keys[each.row], each.label); });
   keep_distinct(rows, batch, keys);
   report(batch, seen, observer);
-  // Rows with vectors of their own may differ in those alone.
-  const bool is_all_text = !batch.vectors.are_given();
-  if (is_all_text) drop_filler_copies(rows, batch, vocabulary, observer);
-  // An update's rows are too few to judge by.
-  if (is_all_text && earlier.empty()) drop_near_copies(rows, batch, vocabulary, class_count, observer);
+  drop_copies(rows, batch, vocabulary, class_count, !earlier.empty(), observer);
   return {earlier.corrected_by(seen), batch_of(batch, rows)};
+}
+
+MergedRows merge_sets(const Batch& batch, const Vocabulary& vocabulary, uint32_t class_count, const SeenTexts& earlier,
+                      const Observer& observer) {
+  const std::vector<TextKey> keys = keys_of(batch, vocabulary);
+  const SeenTexts seen = SeenTexts::count_sets(batch, keys);
+  const Batch joined = joined_sets(batch, keys, class_count);
+  if (joined.size() < batch.size()) {
+    observer.note(fmt::format("joined the labels of equal rows: {} of {}", count_of(joined.size(), "distinct text"),
+                              count_of(batch.size(), "row")));
+  }
+  // A copy has the labels of its original, so each distinct set stands for a class.
+  std::vector<LabelledRow> rows;
+  for (uint32_t row = 0, first_of_set = 0; row < joined.size(); ++row) {
+    if (!std::ranges::equal(joined.labels[row], joined.labels[first_of_set])) first_of_set = row;
+    const bool is_known = !earlier.empty() && std::ranges::equal(earlier.votes_for(key_of(joined[row], vocabulary)),
+                                                                 joined.labels[row], {}, &Vote::label);
+    if (!is_known) rows.push_back({first_of_set, row});
+  }
+  drop_copies(rows, joined, vocabulary, class_count, !earlier.empty(), observer);
+  std::vector<uint32_t> kept(rows.size());
+  std::ranges::transform(rows, kept.begin(), &LabelledRow::row);
+  return {earlier.corrected_by(seen), joined.select(kept)};
 }
 
 }  // namespace dyad

@@ -20,4 +20,8 @@ struct MergedRows {
 MergedRows merge_rows(const Batch& batch, const Vocabulary& vocabulary, uint32_t class_count, const SeenTexts& earlier,
                       const Observer& observer);
 
+/// The same where a row's labels are a set. The distinct rows are those of joined_sets(), without the same copies.
+MergedRows merge_sets(const Batch& batch, const Vocabulary& vocabulary, uint32_t class_count, const SeenTexts& earlier,
+                      const Observer& observer);
+
 }  // namespace dyad

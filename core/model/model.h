@@ -16,6 +16,7 @@
 #include "core/index/inverted_index.h"
 #include "core/model/back_off.h"
 #include "core/model/confidence.h"
+#include "core/model/judged_sets.h"
 
 namespace dyad {
 
@@ -46,6 +47,8 @@ struct NearRow {
   float cosine;
   /// Its beginning; empty if it was given without text. Valid as long as the model.
   std::string_view text;
+  /// All its labels, if the model takes sets. Valid as long as the model.
+  std::span<const uint32_t> labels = {};
 };
 
 struct UpdateJob {
@@ -56,10 +59,12 @@ struct UpdateJob {
   std::span<const uint32_t> class_of_old;
   const Options& options;
   uint64_t seed;
-  /// What `added` was flattened from.
+  /// What `added` was made from.
   Batch batch = Batch::of(added);
   /// That of the new model. Without one, every column counts as a word.
   const Schema* schema = nullptr;
+
+  Document document(size_t row) const { return added.has_sets() ? batch[row] : batch.document_of_label(row); }
 
   /// For each class of the new model, its number in the old one or no_id.
   std::vector<uint32_t> old_classes() const {
@@ -145,6 +150,10 @@ class Model {
   virtual size_t lone_held_out() const { return 0; }
   /// What backing off would have answered to the held-out rows. None unless it was trained on a taxonomy.
   virtual std::span<const JudgedStep> held_out_steps() const { return {}; }
+  /// Null unless it takes sets, and gives each label a probability of its own.
+  virtual const JudgedSets* held_out_sets() const { return nullptr; }
+  /// The candidates that it adds to those of its option, for rows that have several labels.
+  virtual size_t extra_candidates() const { return 0; }
   /// What to tell the user if updates have taken the model far from the data that it was trained on; else empty.
   virtual std::string why_outgrown() const { return {}; }
 };
@@ -154,10 +163,13 @@ struct TrainingJob {
   const Options& options;
   uint64_t seed;
   const Observer& observer;
-  /// What `data` was flattened from.
+  /// What `data` was made from.
   Batch batch = Batch::of(data);
   /// How the batch's texts became its terms. Without one, every column counts as a word.
   const Schema* schema = nullptr;
+
+  /// All that there is of a row of `data`.
+  Document document(size_t row) const { return data.has_sets() ? batch[row] : batch.document_of_label(row); }
 };
 
 struct StoredModel {
@@ -188,6 +200,8 @@ struct Method {
   bool merges_repeats = false;
   /// Whether it heeds a batch's dense vectors. If not, it is given none.
   bool reads_vectors = false;
+  /// Whether its data may have sets. If not, it is given a row once for each of its labels.
+  bool takes_sets = false;
 };
 
 /// So many rows make one task in prediction.

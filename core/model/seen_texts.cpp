@@ -31,6 +31,8 @@ constexpr double prior_doubt = 0.1;
 constexpr double prior_rows = 10;
 /// A list that gives one name to several classes looks like coders who never agree, yet its other names hold.
 constexpr double greatest_doubt = 1;
+/// Rows of numbers may be equal by chance, and their sets have little in common.
+constexpr double greatest_doubt_of_sets = 10;
 /// A repeat gets another label one time in three, which is more than coders' slips explain.
 constexpr double doubt_of_chance_matches = 0.5;
 
@@ -110,11 +112,12 @@ uint32_t sole_leader(std::span<const Vote> votes) {
 
 // After n rows of a text, the next has a new label with the chance doubt / (n + doubt). This solves for the doubt,
 // taking each row of a repeated text as that next one.
-double doubt_of(std::span<const Vote> all) {
+template <class RowsOf>
+double doubt_of(std::span<const Vote> all, const RowsOf& rows_of) {
   double new_labels = prior_doubt * prior_rows;
   double known_labels = prior_rows;
   for_each_text(all, [&](std::span<const Vote> votes) {
-    const double others = total_weight(votes) - 1;
+    const double others = rows_of(votes) - 1;
     if (others < 1) return;
     for (const Vote& vote : votes) {
       if (vote.weight > 1) {
@@ -124,7 +127,20 @@ double doubt_of(std::span<const Vote> all) {
       }
     }
   });
-  return std::min(new_labels / known_labels, greatest_doubt);
+  return new_labels / known_labels;
+}
+
+double greatest_weight(std::span<const Vote> votes) { return std::ranges::max(votes, {}, &Vote::weight).weight; }
+
+std::vector<Vote> votes_of(const Batch& batch, const LabelSets& labels, std::span<const TextKey> keys) {
+  std::vector<Vote> votes;
+  votes.reserve(labels.ids.size());
+  for (size_t row = 0; row < batch.size(); ++row) {
+    const auto halves = std::bit_cast<decltype(Vote::halves)>(keys[row].terms);
+    for (const uint32_t label : labels[row])
+      votes.push_back({halves, keys[row].spelling, label, batch.weights.empty() ? 1 : batch.weights[row]});
+  }
+  return added_up(std::move(votes));
 }
 
 }  // namespace
@@ -141,16 +157,23 @@ std::vector<TextKey> keys_of(const Batch& batch, const Vocabulary& vocabulary) {
 }
 
 SeenTexts SeenTexts::count(const Batch& batch, std::span<const TextKey> keys) {
-  std::vector<Vote> votes;
-  votes.reserve(batch.labels.ids.size());
-  for (size_t row = 0; row < batch.size(); ++row) {
-    const auto halves = std::bit_cast<decltype(Vote::halves)>(keys[row].terms);
-    for (const uint32_t label : batch.labels[row])
-      votes.push_back({halves, keys[row].spelling, label, batch.weights.empty() ? 1 : batch.weights[row]});
-  }
   SeenTexts seen;
-  seen.votes_ = added_up(std::move(votes));
-  seen.doubt_ = doubt_of(seen.votes_.span());
+  seen.votes_ = votes_of(batch, batch.labels, keys);
+  seen.doubt_ = std::min(doubt_of(seen.votes_.span(), total_weight), greatest_doubt);
+  return seen;
+}
+
+SeenTexts SeenTexts::count_sets(const Batch& batch, std::span<const TextKey> keys) {
+  const std::vector<Vote> rows = votes_of(batch, {std::vector<uint32_t>(batch.size())}, keys);
+  // Where no row has several labels, a text's set is spread over its rows.
+  const bool is_spread = batch.labels.ids.size() == batch.size();
+  const auto rows_of = [&](std::span<const Vote> votes) {
+    return greatest_weight(is_spread ? votes : votes_where(rows, votes[0].key(), &Vote::key));
+  };
+  SeenTexts seen;
+  seen.votes_ = votes_of(batch, batch.labels, keys);
+  seen.doubt_ =
+      std::min(doubt_of(seen.votes_.span(), rows_of), batch.texts.size() > 0 ? greatest_doubt : greatest_doubt_of_sets);
   return seen;
 }
 
@@ -192,7 +215,7 @@ std::span<const Vote> SeenTexts::votes_for(TextKey key) const { return votes_whe
 bool SeenTexts::leads(TextKey key, uint32_t label) const {
   const std::span<const Vote> votes = votes_for(key);
   const auto own = std::ranges::find(votes, label, &Vote::label);
-  return own != votes.end() && own->weight == std::ranges::max(votes, {}, &Vote::weight).weight;
+  return own != votes.end() && own->weight == greatest_weight(votes);
 }
 
 std::span<const Vote> SeenTexts::votes_for(const Document& document, const Vocabulary& vocabulary) const {
@@ -229,6 +252,17 @@ void SeenTexts::overrule(std::span<const Vote> votes, std::vector<Scored>& ranki
   }
 }
 
+void SeenTexts::overrule_set(std::span<const Vote> votes, std::vector<Scored>& ranking) const {
+  const double total = greatest_weight(votes) + doubt_;
+  for (Scored& answer : ranking) answer.score = static_cast<float>(doubt_ * answer.score / total);
+  for (const Vote& vote : votes) {
+    auto own = std::ranges::find(ranking, vote.label, &Scored::label);
+    if (own == ranking.end()) own = ranking.insert(own, {vote.label, 0});
+    own->score = std::min(own->score + static_cast<float>(vote.weight / total), 1.0F);
+  }
+  std::ranges::stable_sort(ranking, std::greater(), &Scored::score);
+}
+
 size_t SeenTexts::text_count() const {
   size_t count = 0;
   for_each_text(votes_.span(), [&](std::span<const Vote> /*votes*/) { ++count; });
@@ -257,7 +291,7 @@ SeenTexts SeenTexts::load(const ModelReader& reader, uint32_t class_count) {
   };
   reader.require(std::ranges::all_of(seen.votes_, is_sane) && std::ranges::is_sorted(seen.votes_, {}, &Vote::key),
                  "seen.votes");
-  reader.require(seen.doubt_ >= 0 && seen.doubt_ <= greatest_doubt, "seen.doubt");
+  reader.require(seen.doubt_ >= 0 && seen.doubt_ <= greatest_doubt_of_sets, "seen.doubt");
   return seen;
 }
 

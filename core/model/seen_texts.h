@@ -43,6 +43,8 @@ class SeenTexts {
  public:
   SeenTexts() = default;
   static SeenTexts count(const Batch& batch, std::span<const TextKey> keys);
+  /// The same where a row's labels hold together, and are no rival opinions.
+  static SeenTexts count_sets(const Batch& batch, std::span<const TextKey> keys);
 
   /// With each class under its new number, and without those whose number is no_id.
   SeenTexts renumbered(std::span<const uint32_t> classes) const;
@@ -60,6 +62,8 @@ class SeenTexts {
   /// Puts the classes that have votes first, the most often given first of all, and mixes their shares of the votes
   /// into the probabilities. A class that `ranking` lacks is added.
   void overrule(std::span<const Vote> votes, std::vector<Scored>& ranking) const;
+  /// The same where each label has a probability of its own. They end in their order.
+  void overrule_set(std::span<const Vote> votes, std::vector<Scored>& ranking) const;
 
   bool empty() const { return votes_.empty(); }
   size_t text_count() const;

@@ -119,6 +119,8 @@ LabelledBatch with_names(const CodedRows& coded, const Schema& schema, bool weig
   all.schema.text_columns = schema.text_columns;
   all.schema.classes = schema.classes;
   all.schema.embedder = schema.embedder;
+  all.schema.takes_sets = schema.takes_sets;
+  all.schema.label_separator = schema.label_separator;
   return all;
 }
 
@@ -148,8 +150,11 @@ Classifier train_from_memory(const Method& method, const TrainingOptions& option
   const bool has_taxonomy = data.taxonomy.size() > 0;
   LabelledBatch rows;
   rows.schema.terms = options.terms;
-  if (!has_taxonomy || size_of(data.rows) > 0 || !data.labels.empty())
-    rows = labelled_batch_of(data.rows, data.labels, options.terms, method.reads_text || has_taxonomy, observer);
+  if (!has_taxonomy || size_of(data.rows) > 0 || !data.labels.empty()) {
+    rows = labelled_batch_of(data.rows, data.labels, data.set_sizes, options.terms, method.reads_text || has_taxonomy,
+                             observer);
+  }
+  rows.schema.takes_sets = data.set_sizes.has_value();
   rows.batch.weights = std::vector(data.weights);
   rows.batch.vectors = data.vectors;
   rows.schema.classes = data.taxonomy;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/classifier.h"
+#include "core/model/given_sets.h"
 
 // Training on a taxonomy, and on any coded rows with it. Every method gets its names and synonyms as rows.
 namespace dyad {
@@ -10,19 +11,20 @@ namespace dyad {
 Classifier train_with_taxonomy(const Method& method, LabelledBatch rows, const Options& options, uint64_t seed,
                                const Observer& observer = {});
 
-/// Rows in memory, with one label each and one weight each or none.
+/// Rows in memory, with their labels and one weight each or none.
 struct MemoryData {
   MemoryRows rows;
   std::vector<std::string_view> labels;
   std::vector<float> weights;
   ClassTable taxonomy;
   DenseRows vectors = {};
+  SetSizes set_sizes = {};
 };
 
 Classifier train_from_memory(const Method& method, const TrainingOptions& options, const MemoryData& data,
                              uint64_t seed, const Observer& observer = {});
 
-/// Of `schema` it takes the taxonomy, the term options, the encoder and the columns' names.
+/// Of `schema` it takes the taxonomy, the term options, the encoder, the columns' names and whether it takes sets.
 Classifier train_on_taxonomy(const Method& method, const Schema& schema, const CodedRows& coded, const Options& options,
                              uint64_t seed, const Observer& observer);
 

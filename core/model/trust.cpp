@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/model/set_calibration.h"
 
 namespace dyad {
 namespace {
@@ -59,6 +60,11 @@ std::string summary_of_confidence(const Classifier& classifier) {
   const auto answers = classifier.confidence();
   if (!answers || !why_uncalibrated(classifier).empty()) return "";
   const size_t lone = is_checked(classifier) ? 0 : classifier.model->lone_held_out();
+  if (const JudgedSets* sets = classifier.judged_sets()) {
+    return fmt::format("on {}: precision at 1 {:.1f}%; {}-F1 of the sets {:.1f}%, from a probability of {:.3f}",
+                       count_of(answers->size(), source_of_confidence(classifier)), 100 * accuracy_of(*answers),
+                       sets->best.is_macro != 0 ? "macro" : "micro", 100 * sets->best.f1, sets->best.threshold);
+  }
   std::string line = fmt::format("{}: {:.1f}% of {}",
                                  is_checked(classifier) ? "accuracy on checked rows" : "held-out accuracy on new texts",
                                  100 * accuracy_of(*answers, lone), count_of(answers->size() - lone, "row"));
@@ -67,6 +73,23 @@ std::string summary_of_confidence(const Classifier& classifier) {
   return fmt::format("{}; coverage at --precision {}: {}", line, usual_precision,
                      threshold ? fmt::format("{:.1f}%", 100 * coverage_at(*answers, *threshold).coverage)
                                : "none, for these rows cannot promise it");
+}
+
+void review_checked_rows(std::span<const CheckedAnswer> answers, size_t unknown, const Observer& observer) {
+  const size_t seen = std::ranges::count_if(answers, &CheckedAnswer::is_seen);
+  if (answers.size() - seen < fewest_rows) {
+    fail(
+        "calibration needs at least {} distinct texts that the model can answer and has not learned from, and a few "
+        "hundred serve better; there are {}, beside {} that it has learned from",
+        fewest_rows, answers.size() - seen, seen);
+  }
+  if (unknown == answers.size()) fail("none of the checked rows has a label that the model knows");
+  if (unknown > 0)
+    observer.warn(
+        fmt::format("the model lacks the class of {}, which count as wrong", count_of(unknown, "checked row")));
+  if (seen > 0)
+    observer.note(
+        fmt::format("the model has learned from {} of the {}", seen, count_of(answers.size(), "checked text")));
 }
 
 Calibrator::Calibrator(Classifier classifier) : classifier_(std::move(classifier)) {
@@ -101,21 +124,7 @@ Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& obs
   std::vector<CheckedAnswer> answers(checks.size());
   std::ranges::transform(checks, answers.begin(), &Check::answer);
 
-  const size_t seen = std::ranges::count_if(answers, &CheckedAnswer::is_seen);
-  if (answers.size() - seen < fewest_rows) {
-    fail(
-        "calibration needs at least {} distinct texts that the model can answer and has not learned from, and a few "
-        "hundred serve better; there are {}, beside {} that it has learned from",
-        fewest_rows, answers.size() - seen, seen);
-  }
-  const size_t unknown = std::ranges::count(checks, no_id, &Check::label);
-  if (unknown == checks.size()) fail("none of the checked rows has a label that the model knows");
-  if (unknown > 0)
-    observer.warn(
-        fmt::format("the model lacks the class of {}, which count as wrong", count_of(unknown, "checked row")));
-  if (seen > 0)
-    observer.note(
-        fmt::format("the model has learned from {} of the {}", seen, count_of(answers.size(), "checked text")));
+  review_checked_rows(answers, std::ranges::count(checks, no_id, &Check::label), observer);
   if (classifier_.seen.empty())
     observer.warn(
         "this model does not know its training texts; the result holds only if no checked row is one of them");
@@ -133,7 +142,13 @@ Classifier Calibrator::calibrated(std::vector<Check> checks, const Observer& obs
 
 Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
                                  std::span<const std::string_view> labels, const Observer& observer,
-                                 const DenseRows& vectors) {
+                                 const DenseRows& vectors, const SetSizes& set_sizes) {
+  if (classifier.judged_sets() != nullptr) {
+    const SetCalibrator calibrator(classifier);
+    const LabelLists lists = lists_of(labels, set_sizes, size_of(rows));
+    return calibrator.calibrated(calibrator.check(classifier.batch_of(rows, observer, vectors), lists), observer);
+  }
+  if (set_sizes) fail("the model takes one label a row");
   const Calibrator calibrator(classifier);
   return calibrator.calibrated(calibrator.check(classifier.batch_of(rows, observer, vectors), labels), observer);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/model/classifier.h"
+#include "core/model/given_sets.h"
 
 // How far a classifier's probabilities can be trusted, and how users make them hold on their own rows.
 namespace dyad {
@@ -25,6 +26,9 @@ std::string_view source_of_confidence(const Classifier& classifier);
 
 /// One line on how the classifier fared on those rows; empty if it is uncalibrated or has no probabilities.
 std::string summary_of_confidence(const Classifier& classifier);
+
+/// Throws if the answers to checked rows are too few to calibrate by. `unknown` rows have no label of the model.
+void review_checked_rows(std::span<const CheckedAnswer> answers, size_t unknown, const Observer& observer);
 
 /// Refits a classifier's probabilities and thresholds on rows whose labels the user has checked.
 class Calibrator {
@@ -55,6 +59,6 @@ class Calibrator {
 /// The same for rows in memory.
 Classifier calibrate_from_memory(const Classifier& classifier, const MemoryRows& rows,
                                  std::span<const std::string_view> labels, const Observer& observer = {},
-                                 const DenseRows& vectors = {});
+                                 const DenseRows& vectors = {}, const SetSizes& set_sizes = {});
 
 }  // namespace dyad

@@ -89,13 +89,13 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
   if (old.set_rows || batch.labels.ids.size() > batch.size()) updated.set_rows = old.training_rows() + batch.size();
   if (added.schema.classes.size() > 0) updated.schema.classes = added.schema.classes;
   if (old.method->merges_repeats) {
-    MergedRows merged =
-        merge_rows(batch, updated.schema.vocabulary, classes.size, old.seen.renumbered(classes.of_old), observer);
+    MergedRows merged = (old.schema.takes_sets ? merge_sets : merge_rows)(
+        batch, updated.schema.vocabulary, classes.size, old.seen.renumbered(classes.of_old), observer);
     updated.seen = std::move(merged.seen);
     batch = std::move(merged.distinct);
   }
   batch = embedded(std::move(batch), old.schema, observer);
-  const Dataset data = batch.flattened(classes.size);
+  const Dataset data = batch.dataset(classes.size, old.schema.takes_sets);
   updated.model = updater.update({data, terms.of_old, classes.of_old, old.options, old.seed, batch, &updated.schema});
   if (const std::string why = updated.model->why_outgrown(); !why.empty()) observer.warn(why);
   return updated;
@@ -132,6 +132,8 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   require_updatable(old);
   require_usable(*old.method, added.batch);
   if (added.batch.labels.size() != added.batch.size()) fail("the new rows have no labels");
+  if (added.schema.takes_sets && !old.schema.takes_sets)
+    fail("the model takes one label a row; train again with --multi-label set, or leave that out here");
   if (added.batch.size() > 0) old.schema.require_content(added.schema.content);
   if (added.batch.size() > 0 || added.schema.classes.size() > 0)
     require_fitting_vectors(added.batch.vectors, old.schema);
@@ -156,10 +158,11 @@ Classifier update(const Classifier& old, const Corpus& added, const std::vector<
 
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer,
-                              std::vector<float> weights, const ClassTable& taxonomy, const DenseRows& vectors) {
+                              std::vector<float> weights, const ClassTable& taxonomy, const DenseRows& vectors,
+                              const SetSizes& set_sizes) {
   LabelledBatch added;
   if (!labels.empty() || size_of(rows) > 0)
-    added = labelled_batch_of(rows, labels, old.schema.terms, old.method->reads_text, observer);
+    added = labelled_batch_of(rows, labels, set_sizes, old.schema.terms, old.method->reads_text, observer);
   added.schema.classes = taxonomy;
   added.batch.weights = std::move(weights);
   added.batch.vectors = vectors;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/model/classifier.h"
+#include "core/model/given_sets.h"
 
 namespace dyad {
 
@@ -18,10 +19,10 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
                         const Observer& observer = {});
 Classifier update(const Classifier& old, const Corpus& added, const std::vector<std::string>& removed);
 
-/// The same for rows in memory, with one label each, and one weight each or none.
+/// The same for rows in memory, with their labels, and one weight each or none.
 Classifier update_from_memory(const Classifier& old, const MemoryRows& rows, std::span<const std::string_view> labels,
                               const std::vector<std::string>& removed, const Observer& observer = {},
                               std::vector<float> weights = {}, const ClassTable& taxonomy = {},
-                              const DenseRows& vectors = {});
+                              const DenseRows& vectors = {}, const SetSizes& set_sizes = {});
 
 }  // namespace dyad

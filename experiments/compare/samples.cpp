@@ -21,7 +21,7 @@ Samples of_folder(const std::filesystem::path& folder) {
     for (const char* name : {"accuracy", "macro_f1", "model_bytes", "peak_bytes", "train_seconds", "predict_seconds"})
       figures[name].push_back(record[name]);
     if (!measures_label_sets(record)) continue;
-    for (const char* name : {"precision_at_1", "precision_at_3", "precision_at_5", "psp_at_5"})
+    for (const char* name : {"precision_at_1", "precision_at_3", "precision_at_5", "psp_at_5", "set_micro_f1"})
       figures[name].push_back(record[name]);
   }
   return samples;

@@ -69,7 +69,24 @@ struct Sense {
   const Synset* parent;
   /// train, heldout or test.
   const char* part;
+  /// The labels of the concepts above the broader one, nearest first.
+  std::vector<std::string> ancestors;
 };
+
+std::string label_of(const std::string& key, const Synset& synset) {
+  return fmt::format("{}.{}.{}", synset.words[0], key[0], key.substr(1));
+}
+
+std::vector<std::string> ancestors_of(const Synset* synset, const Synsets& synsets) {
+  // Those further up are true of half the rows.
+  constexpr size_t most = 3;
+  std::vector<std::string> labels;
+  while (labels.size() < most && synsets.contains(synset->parent)) {
+    labels.push_back(label_of(synset->parent, synsets.at(synset->parent)));
+    synset = &synsets.at(synset->parent);
+  }
+  return labels;
+}
 
 std::vector<Sense> senses_of(Synsets& synsets, bool small) {
   std::vector<std::pair<std::string, std::string>> order;
@@ -87,8 +104,8 @@ std::vector<Sense> senses_of(Synsets& synsets, bool small) {
     const Synset& synset = synsets.at(key);
     const Synset& parent = synsets.at(synset.parent);
     if (parent.children < 2) continue;
-    senses.push_back({fmt::format("{}.{}.{}", parent.words[0], synset.parent[0], synset.parent.substr(1)), &synset,
-                      &parent, trained.insert(synset.parent).second ? "train" : part_for(key)});
+    senses.push_back({label_of(synset.parent, parent), &synset, &parent,
+                      trained.insert(synset.parent).second ? "train" : part_for(key), ancestors_of(&parent, synsets)});
   }
   return senses;
 }
@@ -101,6 +118,15 @@ std::string name_line(const Sense& sense, std::string_view word) { return line_o
 Parts glosses(std::span<const Sense> senses) {
   Parts parts;
   for (const Sense& sense : senses) parts[sense.part] += line_of(sense, sense.synset->text);
+  return parts;
+}
+
+Parts glosses_with_ancestors(std::span<const Sense> senses) {
+  Parts parts;
+  for (const Sense& sense : senses) {
+    for (const std::string& label : sense.ancestors) parts[sense.part] += label + ";";
+    parts[sense.part] += line_of(sense, sense.synset->text);
+  }
   return parts;
 }
 
@@ -163,11 +189,10 @@ Parts own_rows(std::span<const Sense> senses) {
 std::filesystem::path wordnet_folder() { return environment("WNSEARCHDIR", "/usr/share/wordnet"); }
 
 Parts make_wordnet(const std::filesystem::path& folder, const std::string& recipe) {
-  static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {{"wordnet", glosses_and_taxonomy},
-                                                                                  {"wordnet-small", glosses},
-                                                                                  {"wordnet-repeats", repeated_glosses},
-                                                                                  {"wordnet-names", names},
-                                                                                  {"wordnet-own-rows", own_rows}};
+  static const std::map<std::string, Parts (*)(std::span<const Sense>)> makers = {
+      {"wordnet", glosses_and_taxonomy},        {"wordnet-small", glosses},
+      {"wordnet-repeats", repeated_glosses},    {"wordnet-names", names},
+      {"wordnet-sets", glosses_with_ancestors}, {"wordnet-own-rows", own_rows}};
   if (!makers.contains(recipe)) fail("there is no recipe '{}'", recipe);
   Synsets synsets;
   read_synsets(folder / "data.noun", 'n', synsets);

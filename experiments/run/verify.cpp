@@ -4,12 +4,12 @@
 
 #include "core/base/interrupts.h"
 #include "core/encoder/opening.h"
-#include "core/evaluation/ranking_measures.h"
 #include "core/input/read_options.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/data/catalogue.h"
 #include "experiments/data/obtain.h"
 #include "experiments/file_names.h"
+#include "experiments/ranking_json.h"
 #include "experiments/report/summary.h"
 #include "experiments/trial/fit.h"
 #include "experiments/trial/provenance.h"
@@ -106,8 +106,9 @@ std::vector<std::string> differences(const Record& stored, const Record& fresh) 
   std::vector names = {"data_sha256",    "rows",          "accuracy",          "macro_f1",        "macro_f1_harmonic",
                        "top_5_accuracy", "rare_accuracy", "middling_accuracy", "common_accuracy", "predictions_sha256"};
   // An older record has none of these.
-  std::ranges::copy_if(ranking_measure_names, std::back_inserter(names),
-                       [&](const char* name) { return stored.contains(name); });
+  const auto is_stored = [&](const char* name) { return stored.contains(name); };
+  std::ranges::copy_if(ranking_measure_names, std::back_inserter(names), is_stored);
+  std::ranges::copy_if(set_measure_names, std::back_inserter(names), is_stored);
   for (const char* name : names) {
     const Json before = stored.value(name, Json());
     if (before != fresh[name])

@@ -42,6 +42,7 @@ Words parse_command(const TomlNode& method, const std::string& key, Words placeh
     node.fail(fmt::format("'{}' must be a list of arguments; no shell is used", key));
   for (const TomlNode* option : option_nodes(method)) placeholders.push_back(option->key);
   placeholders.push_back(memory_placeholder);
+  placeholders.push_back(top_k_placeholder);
   Words command = node.texts();
   node.check([&] { fill_placeholders(command, blank_values(placeholders)); });
   return command;
@@ -76,6 +77,7 @@ Program Program::parse(const TomlNode& method, const std::filesystem::path& fold
   const TomlNode& input = method.at("input");
   program.input = input.text();
   input.check([&] { OptionSpec::choice("input", {"text", "counts", "tfidf"}, "").parse(program.input); });
+  if (const TomlNode* sets = method.find("sets")) program.takes_sets = sets->flag();
   const TomlNode& version = method.at("version");
   if (version.kind == TomlNode::Kind::list) {
     program.version_command = version.texts();

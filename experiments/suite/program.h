@@ -11,6 +11,8 @@ namespace dyad {
 
 /// The suite's memory limit, or 0. A program's own option of this name comes first.
 inline const std::string memory_placeholder = "memory_bytes";
+/// The answers that a row needs. The same holds for it.
+inline const std::string top_k_placeholder = "top_k";
 
 /// Any program, as a method. docs/own-methods.md describes the protocol.
 struct Program {
@@ -18,6 +20,8 @@ struct Program {
   std::vector<std::string> predict;
   /// The form of the rows that it reads.
   std::string input;
+  /// Whether a row may have all its labels, where the data set's reader takes sets.
+  bool takes_sets = false;
   /// One or the other.
   std::string version;
   std::vector<std::string> version_command;
@@ -26,7 +30,7 @@ struct Program {
   /// Where its commands run.
   std::filesystem::path folder;
 
-  static std::vector<std::string> keys() { return {"train", "predict", "input", "version", "sources"}; }
+  static std::vector<std::string> keys() { return {"train", "predict", "input", "sets", "version", "sources"}; }
 
   /// Reads those keys of a [[method]]. Its options are those that the table's `options` and `grid` name.
   static Program parse(const TomlNode& method, const std::filesystem::path& folder);

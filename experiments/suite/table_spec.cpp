@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
-#include "core/evaluation/ranking_measures.h"
+#include "experiments/ranking_json.h"
 
 namespace dyad {
 namespace {
@@ -36,7 +36,9 @@ constexpr auto columns = std::to_array<Column>({{"train_seconds", "Train s", 1, 
                                                 {"psp_at_5", "PSP@5 %", 100, 1},
                                                 {"recall_at_1", "R@1 %", 100, 1},
                                                 {"recall_at_3", "R@3 %", 100, 1},
-                                                {"recall_at_5", "R@5 %", 100, 1}});
+                                                {"recall_at_5", "R@5 %", 100, 1},
+                                                {"set_micro_f1", "Set micro-F1 %", 100, 1},
+                                                {"set_macro_f1", "Set macro-F1 %", 100, 1}});
 
 Names checked(const Names& given, std::string_view kind, const Names& known) {
   for (const std::string& name : given) {
@@ -61,20 +63,24 @@ const Names& quality_measures() {
   static const Names measures = [] {
     Names names = {"accuracy", "macro_f1", "macro_f1_harmonic", "top_5_accuracy"};
     names.insert(names.end(), ranking_measure_names.begin(), ranking_measure_names.end());
+    names.insert(names.end(), set_measure_names.begin(), set_measure_names.end());
     return names;
   }();
   return measures;
 }
 
-bool is_ranking_measure(std::string_view figure) { return std::ranges::count(ranking_measure_names, figure) > 0; }
+bool is_ranking_measure(std::string_view figure) {
+  return std::ranges::count(ranking_measure_names, figure) + std::ranges::count(set_measure_names, figure) > 0;
+}
 
 bool takes_one_label(std::string_view figure) { return figure.ends_with("accuracy") || figure.starts_with("macro_f1"); }
 
 TableSpec TableSpec::for_label_sets(bool beside_single_labels) {
   TableSpec spec;
   if (!beside_single_labels) std::erase_if(spec.columns, takes_one_label);
-  spec.columns.insert(std::ranges::find(spec.columns, "model_bytes"),
-                      {"precision_at_1", "precision_at_3", "precision_at_5", "ndcg_at_5", "psp_at_5", "recall_at_5"});
+  spec.columns.insert(
+      std::ranges::find(spec.columns, "model_bytes"),
+      {"precision_at_1", "precision_at_3", "precision_at_5", "ndcg_at_5", "psp_at_5", "recall_at_5", "set_micro_f1"});
   spec.compare_on = usual_set_measure;
   return spec;
 }

@@ -74,7 +74,8 @@ Fit::Fit(const Trial& trial, Workbench& workbench, const Executor& executor) : e
         throw UnsuitableData("it takes no encoder");
       vector_cache_ = absolute(data_folder()) / "vectors" / file_name_for(workbench.dataset().name);
     }
-    data_ = &workbench.prepare(trial.split, program ? program->input : native_form, trial.terms());
+    data_ = &workbench.prepare(trial.split, program ? program->input : native_form, trial.terms(),
+                               program && program->takes_sets);
     const auto is_trained = [&](uint32_t truth) { return truth < data_->labels.size(); };
     if (trial.split.kind == Split::Kind::fold && std::none_of(data_->truths.begin(), data_->truths.end(), is_trained))
       fail("no row of {} has its class in the other folds; {}", trial.split.describe(), trial.split.advice());
@@ -104,6 +105,7 @@ std::vector<std::string> Fit::command(const Trial& trial, bool training) const {
   if (const auto& program = trial.method->program) {
     values.merge(trial.options.settings());
     values.emplace(memory_placeholder, std::to_string(trial.limits.memory_bytes));
+    values.emplace(top_k_placeholder, std::to_string(data_->top_k()));
     return fill_placeholders(training ? program->train : program->predict, values);
   }
   std::vector<std::string> words = {executor_.dyad_program,
@@ -113,7 +115,7 @@ std::vector<std::string> Fit::command(const Trial& trial, bool training) const {
                                     data_->content == Content::text ? "text" : "libsvm",
                                     training && trial.taxonomy ? data_->coded : rows};
   for (const char* name : {"model", "timings", "predictions", "seed", "threads"}) words.push_back(values[name]);
-  words.push_back(vector_cache_);
+  words.insert(words.end(), {vector_cache_, data_->has_sets ? "set" : "each", std::to_string(data_->top_k())});
   for (const auto& [name, value] : training ? trial.fit_options() : trial.options.settings())
     words.push_back(fmt::format("{}={}", name, value));
   words.emplace_back("--");

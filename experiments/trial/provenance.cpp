@@ -63,7 +63,7 @@ void add_source(const fs::path& source, std::set<fs::path>& seen, Sha256& code) 
 
 std::optional<std::string> program_version(const Program& program, const fs::path& dyad_program) {
   Sha256 code;
-  code.add(build_info().harness_code + program.input);
+  code.add(build_info().harness_code + program.input + (program.takes_sets ? " sets" : ""));
   for (const auto& command : {program.train, program.predict}) {
     const auto executable = find_executable(command[0], program.folder);
     if (!executable) return std::nullopt;

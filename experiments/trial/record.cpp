@@ -71,8 +71,9 @@ void check_fields(const Record& record) {
   if (record.contains("cell"))
     require({"resamples/accuracy", "resamples/macro_f1", "resamples/macro_f1_harmonic"}, &Json::is_string);
   if (!measures_label_sets(record)) return;
-  for (const char* name : ranking_measure_names) {
-    require({name}, &Json::is_number);
+  for (const std::string& name : quality_measures()) {
+    if (!is_ranking_measure(name)) continue;
+    require({name.c_str()}, &Json::is_number);
     if (record.contains("cell")) require({fmt::format("resamples/{}", name).c_str()}, &Json::is_string);
   }
 }

@@ -19,17 +19,52 @@ constexpr size_t resamples = 1000;
 // Four hexadecimal digits a value keep a record small, however many test rows there are.
 constexpr double resample_scale = 0xffff;
 
-void parse_answers(std::string_view line, uint64_t number, const PreparedData& data, std::vector<uint32_t>& answers) {
-  answers.clear();
-  while (!line.empty() && answers.size() < ranked_answers) {
+struct Answers {
+  /// The first few.
+  std::vector<uint32_t> ranked;
+  std::vector<uint32_t> set;
+
+  uint32_t best() const { return ranked.empty() ? no_id : ranked[0]; }
+};
+
+Answers parse_answers(std::string_view line, uint64_t number, const PreparedData& data, size_t usual_set_size) {
+  bool awaits_end = data.has_sets && line.find(end_of_set) != line.npos;
+  size_t set_size = usual_set_size;
+  std::vector<uint32_t> all;
+  while (!line.empty() && (awaits_end || all.size() < std::max(ranked_answers, set_size))) {
     const std::string_view word = data.is_numbered ? take_token(line) : trim(take_until(line, '\t'));
     if (word.empty()) continue;
+    if (awaits_end && word == end_of_set) {
+      awaits_end = false;
+      set_size = all.size();
+      continue;
+    }
     // NumPy prints class 3 as 3.0.
     const double label = data.is_numbered ? parse_number<double>(word).value_or(-1) : data.labels.find(word);
-    if (!(label >= 0 && label < static_cast<double>(data.labels.size()) && label == std::floor(label))) {
-      fail_at("predictions", number, "{} is no class of the training rows", excerpt(word));
-    }
-    answers.push_back(static_cast<uint32_t>(label));
+    const bool is_class = label >= 0 && label < static_cast<double>(data.labels.size()) && label == std::floor(label);
+    // A program that knows nothing of sets may print anything after its five answers.
+    if (!is_class && !data.has_sets && all.size() >= ranked_answers) break;
+    if (!is_class) fail_at("predictions", number, "{} is no class of the training rows", excerpt(word));
+    all.push_back(static_cast<uint32_t>(label));
+  }
+  Answers answers{all, all};
+  answers.ranked.resize(std::min(all.size(), ranked_answers));
+  answers.set.resize(std::min(all.size(), set_size));
+  std::ranges::sort(answers.set);
+  answers.set.erase(std::unique(answers.set.begin(), answers.set.end()), answers.set.end());
+  return answers;
+}
+
+/// Calls `visit(place, answers, is_new_line)` for each of the truths. With sets, a row's truths share one line.
+template <class Visit>
+void for_each_truth(std::string_view predictions, const PreparedData& data, const Visit& visit) {
+  const size_t usual_set_size = data.usual_set_size();
+  uint64_t line = 0;
+  Answers answers;
+  for (size_t place = 0; place < data.truths.size(); ++place) {
+    const bool is_new_line = !data.has_sets || line == 0 || place == data.set_ends[line - 1];
+    if (is_new_line) answers = parse_answers(take_until(predictions, '\n'), ++line, data, usual_set_size);
+    visit(place, answers, is_new_line);
   }
 }
 
@@ -69,36 +104,47 @@ Json encode_resamples(const std::vector<RankingMeasures>& all) {
   return measures;
 }
 
+Json encode_resamples(const std::vector<SetMeasures>& all) {
+  return {{set_measure_names[0], encoded(all, &SetMeasures::micro_f1)},
+          {set_measure_names[1], encoded(all, &SetMeasures::macro_f1)}};
+}
+
 }  // namespace
 
 Json score_predictions(std::string_view predictions, const PreparedData& data, bool resample) {
   const size_t rows = data.truths.size();
   const size_t lines = std::count(predictions.begin(), predictions.end(), '\n') +
                        (predictions.empty() || predictions.back() == '\n' ? 0 : 1);
-  if (lines != rows) fail("it gave {} for {}", count_of(lines, "answer"), count_of(rows, "row"));
+  const size_t asked = data.has_sets ? data.set_ends.size() : rows;
+  if (lines != asked) fail("it gave {} for {}", count_of(lines, "answer"), count_of(asked, "row"));
 
   Tally tally;
   Sha256 hash;
   double in_top_5 = 0;
   std::vector<uint32_t> best;
-  std::vector<uint32_t> answers;
   const InversePropensities weights(data.class_sizes, data.training_sets);
   const bool resamples_sets = resample && data.set_ends.size() < rows;
   RankingTally ranking;
   std::vector<RankingTally> rankings;
-  for (size_t row = 0, set_start = 0; row < rows; ++row) {
-    parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
-    best.push_back(answers.empty() ? no_id : answers[0]);
+  SetTally sets;
+  std::vector<AnsweredSet> answered_sets;
+  size_t set_start = 0;
+  for_each_truth(predictions, data, [&](size_t row, const Answers& answers, bool /*is_new_line*/) {
+    best.push_back(answers.best());
     tally.add(data.truths[row], best.back());
-    in_top_5 += std::find(answers.begin(), answers.end(), data.truths[row]) != answers.end() ? 1 : 0;
-    for (const uint32_t answer : answers) hash.add(fmt::format("{}\t", data.labels[answer]));
+    in_top_5 += has_label(answers.ranked, data.truths[row]) ? 1 : 0;
+    for (const uint32_t answer : answers.ranked) hash.add(fmt::format("{}\t", data.labels[answer]));
     hash.add("\n");
-    if (row != set_start) continue;
+    if (row != set_start) return;
     set_start = data.set_ends[ranking.rows()];
-    const auto judged = RankingTally::of_row(std::span(data.truths).subspan(row, set_start - row), answers, weights);
+    const auto truths = std::span(data.truths).subspan(row, set_start - row);
+    const auto judged = RankingTally::of_row(truths, answers.ranked, weights);
     ranking += judged;
-    if (resamples_sets) rankings.push_back(judged);
-  }
+    sets.add(truths, answers.set);
+    if (!resamples_sets) return;
+    rankings.push_back(judged);
+    answered_sets.push_back({truths, answers.set});
+  });
   const Measures measures = tally.measures();
   Json scored = {{"rows", rows},
                  {"train_rows", std::accumulate(data.class_sizes.begin(), data.class_sizes.end(), uint64_t{0})},
@@ -108,9 +154,12 @@ Json score_predictions(std::string_view predictions, const PreparedData& data, b
                  {"top_5_accuracy", in_top_5 / static_cast<double>(rows)}};
   scored.update(accuracy_by_class_size(data, best));
   scored.update(json_of_ranking(ranking));
+  scored.update(json_of_sets(sets));
   scored["predictions_sha256"] = hash.finish();
   if (resample) scored["resamples"] = encode_resamples(bootstrap(data.truths, best, resamples));
-  if (resamples_sets) scored["resamples"].update(encode_resamples(bootstrap(rankings, resamples)));
+  if (!resamples_sets) return scored;
+  scored["resamples"].update(encode_resamples(bootstrap(rankings, resamples)));
+  scored["resamples"].update(encode_resamples(bootstrap(answered_sets, resamples)));
   return scored;
 }
 
@@ -124,15 +173,19 @@ std::string answers_table(std::string_view predictions, const PreparedData& data
   table += ",text\n";
   const std::string texts = read_file(data.native_test);
   std::string_view pending = texts;
-  std::vector<uint32_t> answers;
-  for (size_t row = 0; row < data.truths.size(); ++row) {
-    parse_answers(take_until(predictions, '\n'), row + 1, data, answers);
-    const bool is_right = !answers.empty() && answers[0] == data.truths[row];
-    table += fmt::format("{},{},{:d}", row + 1, label_cell(data.truths[row]), is_right);
+  std::string_view text;
+  size_t number = 0;
+  for_each_truth(predictions, data, [&](size_t row, const Answers& answers, bool is_new_line) {
+    if (is_new_line) {
+      text = trim(take_until(pending, '\n'));
+      ++number;
+    }
+    table += fmt::format("{},{},{:d}", number, label_cell(data.truths[row]),
+                         data.has_sets ? has_label(answers.set, data.truths[row]) : answers.best() == data.truths[row]);
     for (size_t place = 0; place < ranked_answers; ++place)
-      table += fmt::format(",{}", place < answers.size() ? label_cell(answers[place]) : "");
-    table += fmt::format(",{}\n", quote_cell(trim(take_until(pending, '\n'))));
-  }
+      table += fmt::format(",{}", place < answers.ranked.size() ? label_cell(answers.ranked[place]) : "");
+    table += fmt::format(",{}\n", quote_cell(text));
+  });
   return table;
 }
 

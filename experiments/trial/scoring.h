@@ -9,6 +9,9 @@
 
 namespace dyad {
 
+/// In a line of answers, it follows those that are the row's set.
+inline constexpr std::string_view end_of_set = "__end__";
+
 /// A class is rare with fewer training rows than the first, and common with at least the second.
 inline constexpr uint32_t middling_class_rows = 5;
 inline constexpr uint32_t common_class_rows = 20;

@@ -1,6 +1,7 @@
 #include "experiments/trial/trial.h"
 
 #include "core/input/read_options.h"
+#include "core/model/set_terms.h"
 #include "core/storage/sha256.h"
 #include "experiments/trial/provenance.h"
 
@@ -65,9 +66,10 @@ std::filesystem::path answers_file(const std::filesystem::path& answers_folder, 
 }
 
 Options resolve_reader(const DatasetSpec& dataset, const MethodSpec& method, const Settings& point) {
+  const bool takes_sets = reader_options().with(dataset.reader).text("multi_label") == "set";
   return reader_options()
       .with(method.default_terms)
-      .with(dataset.reader)
+      .with(takes_sets ? with_set_terms(method.default_terms, dataset.reader) : dataset.reader)
       .with(method.reader)
       .with(method.terms_at(point));
 }

@@ -1,11 +1,14 @@
 #include "experiments/trial/workbench.h"
 
+#include <cmath>
+#include <numeric>
 #include <set>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
 #include "core/data/dataset.h"
 #include "core/data/doubts.h"
+#include "core/evaluation/ranking_measures.h"
 #include "core/model/taxonomy_training.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/trial/input_forms.h"
@@ -14,12 +17,21 @@
 namespace dyad {
 namespace {
 
-void write_rows(const RowList& rows, Content content, bool with_labels, const std::filesystem::path& path) {
+/// With `as_sets`, the copies of a row become one line.
+void write_rows(const RowList& rows, Content content, bool with_labels, bool as_sets,
+                const std::filesystem::path& path) {
   AtomicFile file(path);
-  for (const LabelledRow* row : rows) {
-    if (with_labels) file.write(row->label);
+  for (size_t place = 0; place < rows.size(); ++place) {
+    const LabelledRow& row = *rows[place];
+    if (as_sets && row.label.find(native_label_separator) != row.label.npos)
+      fail("line {}: a label of a set holds the control character 31", row.line);
+    if (with_labels) file.write(row.label);
+    if (as_sets && place + 1 < rows.size() && rows[place + 1]->is_copy_of(row)) {
+      if (with_labels) file.write(content == Content::text ? native_label_separator : ",");
+      continue;
+    }
     file.write(content == Content::text ? "\t" : " ");
-    file.write(row->body);
+    file.write(row.body);
     file.write("\n");
   }
   file.commit();
@@ -80,6 +92,13 @@ void number_labels(const RowList& train, const RowList& test, PreparedData& prep
 }
 
 }  // namespace
+
+size_t PreparedData::usual_set_size() const {
+  const double given = std::accumulate(class_sizes.begin(), class_sizes.end(), 0.0);
+  return std::max<size_t>(std::lround(given / static_cast<double>(std::max<uint64_t>(training_sets, 1))), 1);
+}
+
+size_t PreparedData::top_k() const { return std::max(ranked_answers, usual_set_size()); }
 
 Workbench::Workbench(const DatasetSpec& dataset, std::filesystem::path folder, const Observer& observer)
     : dataset_(dataset), folder_(std::move(folder)), observer_(observer) {}
@@ -146,17 +165,19 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
 
   PreparedData prepared;
   prepared.content = all.content;
+  prepared.has_sets = dataset_.reader.contains("multi_label") && dataset_.reader.at("multi_label") == "set";
   std::vector<LabelledRow> names;
   if (dataset_.taxonomy) {
     // Splitting again may bring in test rows that are outside it.
     std::erase_if(train, [&](const LabelledRow* row) { return taxonomy().find(row->label) == no_id; });
     prepared.taxonomy = absolute(dataset_.files.at("taxonomy").path);
-    if (!train.empty()) write_rows(train, all.content, true, prepared.coded = stem.native() + "coded");
+    if (!train.empty())
+      write_rows(train, all.content, true, prepared.has_sets, prepared.coded = stem.native() + "coded");
     names = names_as_rows(taxonomy(), train);
     std::ranges::copy(list_of(names), std::back_inserter(train));
   }
-  write_rows(train, all.content, true, prepared.train = stem.native() + "train");
-  write_rows(test, all.content, false, prepared.test = stem.native() + "test");
+  write_rows(train, all.content, true, prepared.has_sets, prepared.train = stem.native() + "train");
+  write_rows(test, all.content, false, prepared.has_sets, prepared.test = stem.native() + "test");
   prepared.native_test = prepared.test;
   number_labels(train, test, prepared);
   prepared.training_sets = ends_of_copies(train).size();
@@ -164,13 +185,16 @@ PreparedData Workbench::write_native(const Split& split, const std::filesystem::
   return prepared;
 }
 
-const PreparedData& Workbench::prepare(const Split& split, const std::string& form, const Options& terms) {
-  const std::string key = split.describe() + form + (form == native_form ? "" : describe(terms.settings()));
+const PreparedData& Workbench::prepare(const Split& split, const std::string& form, const Options& terms,
+                                       bool takes_sets) {
+  const std::string key =
+      split.describe() + form + (form == native_form ? "" : describe(terms.settings()) + (takes_sets ? " sets" : ""));
   if (const auto found = prepared_.find(key); found != prepared_.end()) return found->second;
   create_directories(folder_);
-  const PreparedData* native = form == native_form ? nullptr : &prepare(split, native_form, terms);
+  const PreparedData* native = form == native_form ? nullptr : &prepare(split, native_form, terms, takes_sets);
   const std::filesystem::path stem = folder_ / fmt::format("{}-", prepared_.size());
-  return prepared_[key] = native == nullptr ? write_native(split, stem) : convert_rows(*native, form, terms, stem);
+  return prepared_[key] =
+             native == nullptr ? write_native(split, stem) : convert_rows(*native, form, terms, takes_sets, stem);
 }
 
 }  // namespace dyad

@@ -37,6 +37,13 @@ struct PreparedData {
   /// With a taxonomy: its file, and the rows of `train` that are not its names, if there are any.
   std::filesystem::path taxonomy;
   std::filesystem::path coded;
+  /// The data set's reader takes sets, so a row stands once in `test`, and in the native `train` and `coded`.
+  bool has_sets = false;
+
+  /// The first so many answers are a row's set, unless the method says otherwise: the mean of the training rows'.
+  size_t usual_set_size() const;
+  /// The answers that a row needs for every measure.
+  size_t top_k() const;
 };
 
 /// The form that the built-in methods read: label<TAB>text or LIBSVM, whichever the data is.
@@ -52,7 +59,8 @@ class Workbench {
   ~Workbench();
 
   /// `terms` says how text becomes counts, for the forms that need it.
-  const PreparedData& prepare(const Split& split, const std::string& form, const Options& terms);
+  /// A program that takes no sets gets a training row once for each of its labels.
+  const PreparedData& prepare(const Split& split, const std::string& form, const Options& terms, bool takes_sets);
 
   const DatasetSpec& dataset() const { return dataset_; }
   const std::filesystem::path& folder() const { return folder_; }

@@ -6,11 +6,13 @@
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/encoder/opening.h"
+#include "core/model/set_rule.h"
 #include "core/model/taxonomy_training.h"
 #include "core/taxonomy/taxonomy_file.h"
 #include "experiments/json.h"
 #include "experiments/suite/table_spec.h"
 #include "experiments/trial/input_forms.h"
+#include "experiments/trial/scoring.h"
 #include "experiments/trial/vector_cache.h"
 
 namespace dyad {
@@ -24,13 +26,15 @@ struct Job {
   std::string predictions;
   uint64_t seed;
   std::string vector_cache;
+  bool has_sets;
+  size_t top_k;
   Settings options;
   Settings terms;
   /// Its file and then its options, or nothing.
   std::vector<std::string> taxonomy;
 
   ReadRequest request(Purpose purpose) const {
-    ReadRequest request = native_request(data, content, purpose);
+    ReadRequest request = native_request(data, content, purpose, has_sets);
     request.keeps_text =
         method.reads_text || (purpose == Purpose::train && !taxonomy.empty()) || !terms.at("encoder").empty();
     return request;
@@ -58,6 +62,7 @@ void train(const Job& job, Json& timings) {
   Stopwatch clock;
   LabelledBatch rows;
   rows.schema.terms = Options(term_option_specs(), job.terms);
+  rows.schema.takes_sets = job.has_sets;
   if (!job.data.empty()) rows = read_labelled_batch(job.request(Purpose::train), rows.schema.terms);
   if (!job.taxonomy.empty()) {
     const Settings settings = parse_settings({job.taxonomy.begin() + 1, job.taxonomy.end()});
@@ -82,11 +87,17 @@ void predict(const Job& job, Json& timings) {
   RecordSource source(job.request(Purpose::predict));
   const Batch rows = read_batch(source, classifier.schema.terms, classifier.schema.vocabulary);
   timings["read_seconds"] = clock.lap();
-  const Predictions predictions = classifier.predict_batch(rows, 5);
+  const bool chooses_sets = classifier.judged_sets() != nullptr;
+  const SetRule rule = SetRule::usual(classifier);
+  const Predictions predictions = classifier.predict_batch(rows, std::max(job.top_k, chooses_sets ? rule.most : 0));
   note_work(clock.lap(), cache.get(), timings);
   std::string output;
   for (size_t row = 0; row < predictions.size(); ++row) {
-    for (const Scored& answer : predictions[row]) output.append(classifier.label_of(answer.label)).push_back('\t');
+    const size_t in_set = chooses_sets ? rule.size_of_set(predictions[row]) : 0;
+    for (size_t place = 0; place < std::min(std::max(in_set, job.top_k), predictions.width()); ++place) {
+      output.append(classifier.label_of(predictions[row][place].label)).push_back('\t');
+      if (place + 1 == in_set) output.append(end_of_set).push_back('\t');
+    }
     output.back() = '\n';
   }
   write_file(job.predictions, output);
@@ -96,7 +107,7 @@ void predict(const Job& job, Json& timings) {
 }  // namespace
 
 void work(const std::vector<std::string>& words) {
-  constexpr ptrdiff_t fixed = 10;
+  constexpr ptrdiff_t fixed = 12;
   const auto dashes = std::find(words.begin(), words.end(), "--");
   if (dashes == words.end() || dashes - words.begin() < fixed) fail("{} is for the harness alone", worker_command);
   const auto terms_end = std::find(dashes + 1, words.end(), "--");
@@ -107,6 +118,8 @@ void work(const std::vector<std::string>& words) {
                 words[6],
                 std::stoull(words[7]),
                 words[9],
+                words[10] == "set",
+                std::stoull(words[11]),
                 parse_settings({words.begin() + fixed, dashes}),
                 parse_settings({dashes + 1, terms_end}),
                 {terms_end == words.end() ? terms_end : terms_end + 1, words.end()}};

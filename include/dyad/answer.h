@@ -22,7 +22,7 @@ struct Guess {
   std::string label;
   /// Empty unless the model was given the class's name.
   std::string name;
-  /// For the method dyad, the probability that this is the row's class.
+  /// For the method dyad, the probability that this is the row's class, or one of them if the model takes sets.
   float score = 0;
 };
 
@@ -35,6 +35,8 @@ struct Answer {
   Status status = Status::no_known_term;
   /// Best first.
   std::vector<Guess> guesses;
+  /// The row's set, best first, if AnswerOptions::labels asks for it. It is empty unless the status is ok.
+  std::vector<Guess> labels = {};
 };
 
 /// With both thresholds, the stricter holds. They need a method whose scores are probabilities.
@@ -48,6 +50,9 @@ struct AnswerOptions {
   std::optional<double> precision = {};
   /// Below the threshold, answer the deepest ancestor in the taxonomy that reaches it. The precision covers those too.
   bool back_off = false;
+  /// Also answer each row's set of labels. The thresholds then hold for each label, and the precision for all of them.
+  /// Without one, a set has the best label and those that gave held-out rows the best F1.
+  bool labels = false;
 };
 
 }  // namespace dyad

@@ -39,6 +39,10 @@ class TextClassifier {
 
   /// There is one label a text, and none is empty.
   static TextClassifier train(const Strings& texts, const Strings& labels, const TrainOptions& options = {});
+  /// Each text has a set of labels, which is not empty; see AnswerOptions::labels. To update or calibrate such a model,
+  /// give a text once for each of its labels.
+  static TextClassifier train_on_sets(const Strings& texts, const std::vector<Strings>& sets,
+                                      const TrainOptions& options = {});
   /// The program and the Python module read and write the same files.
   static TextClassifier load(const std::filesystem::path& path);
   /// The same, with the model's encoder taken from this folder, or by this name, which may download it.

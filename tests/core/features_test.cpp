@@ -58,7 +58,7 @@ TEST(Features, NamesAreDistinctWords) {
     EXPECT_TRUE(!name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos)
         << name;
   };
-  for (const EvidenceKind& kind : evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true)) {
+  for (const EvidenceKind& kind : evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true, /*has_sets=*/true)) {
     expect_new("kind ", kind.name);
     EXPECT_EQ(kind.learn == nullptr, kind.load == nullptr) << kind.name;
     for (const FeatureGroup& group : kind.groups) {

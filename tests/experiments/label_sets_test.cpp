@@ -1,28 +1,14 @@
 #include <fmt/core.h>
 
 #include "core/base/strings.h"
-#include "core/evaluation/ranking_measures.h"
+#include "experiments/ranking_json.h"
 #include "tests/support/harness.h"
+#include "tests/support/tagged_rows.h"
 
 namespace dyad::testing {
 namespace {
 
-/// fastText's form. A row has one to seven labels, of which the low ones are common, and a word for most of them.
-std::string tagged_rows(size_t rows, uint64_t seed) {
-  constexpr size_t classes = 30;
-  Random random(seed);
-  std::string content;
-  for (size_t row = 0; row < rows; ++row) {
-    std::string words = "about";
-    for (size_t left = 1 + random.below(7); left > 0; --left) {
-      const size_t label = random.below(1 + random.below(classes));
-      content += fmt::format("__label__c{} ", label);
-      words += fmt::format(" word{}", random.below(4) == 0 ? random.below(classes) : label);
-    }
-    content += words + "\n";
-  }
-  return content;
-}
+const std::string as_sets = "reader = { multi_label = 'set' }\n";
 
 class LabelSetMeasures : public Harness {
  protected:
@@ -67,6 +53,41 @@ TEST_F(LabelSetMeasures, ARecordAgreesWithTest) {
     for (const char* name : ranking_measure_names) EXPECT_EQ(record(method)[name], figures[name]) << method << name;
     EXPECT_EQ(record(method)["set_rows"], 82);
   }
+}
+
+TEST_F(LabelSetMeasures, ARecordOfSetsAgreesWithTest) {
+  write_suite("", as_sets + built_in("dyad") + built_in("ova") + built_in("knn") + built_in("centroid"));
+  const Output output = run();
+  EXPECT_HAS(output.out, "'centroid' takes no sets");
+  for (const std::string method : {"dyad", "ova", "knn", "centroid"}) {
+    folder.output_of("dyad train train.tsv -o model --multi-label set --method " + method);
+    const Json figures = tested("model");
+    for (const char* name : {"precision_at_3", "psp_at_5", "set_micro_f1", "set_macro_f1", "accuracy", "rows"})
+      EXPECT_EQ(record(method)[name], figures[name]) << method << name;
+    EXPECT_EQ(record(method)["resamples"]["set_macro_f1"].get<std::string>().size(), 4000U);
+  }
+  EXPECT_EQ(folder.run("dyad verify out").status, 0);
+}
+
+TEST_F(LabelSetMeasures, AProgramGetsSetsInItsOwnFormIfItAsks) {
+  folder.write("train.tsv", "__label__b __label__a tea\n__label__c __label__a milk\n");
+  folder.write("test.tsv", "__label__a __label__b tea\n__label__c milk\n");
+  const auto copying = [&](const std::string& name, const std::string& input, const std::string& answer) {
+    return built_in(name) +
+           fmt::format("version = '1'\ninput = '{}'\ntrain = ['cp', '{{train}}', '{}']\n", input, folder / name) +
+           fmt::format("predict = ['misbehave', 'answer', '{{test}}', '{{predictions}}', '{}']\n", answer);
+  };
+  write_suite("", as_sets + copying("texts", "text", "a\t__end__\tb") + "sets = true\n" +
+                      copying("counts", "counts", "0 1 2") + "sets = true\n" + copying("copies", "text", "c"));
+  ASSERT_EQ(run().status, 0);
+  EXPECT_EQ(folder.read("texts"), "b\ta\ttea\nc\ta\tmilk\n");
+  EXPECT_EQ(folder.output_of("cut -d' ' -f1 counts"), "1,0\n2,0\n");
+  EXPECT_EQ(folder.read("copies"), "b\ttea\na\ttea\nc\tmilk\na\tmilk\n");
+  // Its own sets are {a} twice; the other's are as large as in training, {a, b} twice.
+  EXPECT_DOUBLE_EQ(record("texts")["set_micro_f1"], 2.0 * 1 / (3 + 2));
+  EXPECT_DOUBLE_EQ(record("texts")["recall_at_3"], 0.5);
+  EXPECT_DOUBLE_EQ(record("counts")["set_micro_f1"], 2.0 * 2 / (3 + 4));
+  EXPECT_DOUBLE_EQ(record("counts")["set_macro_f1"], (2.0 / 3 + 2.0 / 3 + 0) / 3);
 }
 
 TEST_F(LabelSetMeasures, AnUpdateKeepsCountOfTheRows) {
@@ -123,6 +144,15 @@ TEST_F(LabelSetMeasures, VerifyAndCompareWatchThem) {
   folder.write("worse/records/toy/centroid/seed-1.json", json_text(changed));
   EXPECT_HAS(folder.run("dyad verify worse --suite suite.toml").out, "precision_at_3 was 0.0");
   EXPECT_HAS(folder.run("dyad compare out worse | grep precision_at_3").out, "**worse**");
+}
+
+TEST_F(DISABLED_SlowLabelSetMeasures, ThePeersLearnFromSets) {
+  const std::vector<std::string> peers = {"napkinxc", "omikuji", "pecos", "fasttext"};
+  std::string methods;
+  for (const std::string& peer : peers) methods += built_in(peer);
+  write_suite("", as_sets + methods + "options = { loss = 'ova', epoch = 100, lr = 0.5 }\n");
+  ASSERT_EQ(run().status, 0);
+  for (const std::string& peer : peers) EXPECT_GT(record(peer).value("set_micro_f1", 0.0), 0.5) << peer;
 }
 
 TEST_F(DISABLED_SlowLabelSetMeasures, EqualThoseOfNapkinxc) {

@@ -26,7 +26,7 @@ DyadParts parts_of(const Dataset& data, const Weighting& weighting) {
 }
 
 DyadParts parts_of(const Dataset& data, const Weighting& weighting, const Batch& batch) {
-  const EvidenceKinds kinds = evidence_for(/*has_taxonomy=*/false, batch.vectors.columns > 0);
+  const EvidenceKinds kinds = evidence_for(/*has_taxonomy=*/false, batch.vectors.columns > 0, data.has_sets());
   DyadParts parts{shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)};
   parts.scorer = Scorer::over(kinds, {});
   const Options options(dyad_method().options);

@@ -37,13 +37,36 @@ void score_all(const HeldOutList& list, const Blend& blend, std::vector<float>& 
   for (const Opinions& opinions : list.opinions) scores.push_back(blend.score(opinions));
 }
 
+void find_chances(const HeldOutList& list, const Blend& blend, std::vector<float>& chances) {
+  score_all(list, blend, chances);
+  if (list.set.empty()) {
+    softmax_with_outside(chances, blend.outside);
+  } else {
+    logistic_with_outside(chances, blend.outside);
+  }
+}
+
 struct Expansion {
   double loss = 0;
   Vector gradient = Vector::Zero();
   Matrix hessian = Matrix::Zero();
 };
 
-/// The softmax loss to second order, with a prior that holds a few rows' blend near `prior`.
+void add_logistic_losses(const HeldOutList& list, const Blend& blend, Expansion& sum) {
+  for (size_t place = 0; place < list.opinions.size(); ++place) {
+    const Opinions& of = list.opinions[place];
+    const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, -1, of.meaning, of.label};
+    const double odds = blend.score(of) - blend.outside;
+    const double lesser = std::exp(-std::abs(odds));
+    const double chance = (odds > 0 ? 1 : lesser) / (1 + lesser);
+    const double truth = list.is_true(list.labels[place]) ? 1 : 0;
+    sum.loss += std::log1p(lesser) + std::max(odds, 0.0) - truth * odds;
+    sum.gradient += (chance - truth) * inputs;
+    sum.hessian.noalias() += chance * (1 - chance) * inputs * inputs.transpose();
+  }
+}
+
+/// The loss to second order, with a prior that holds a few rows' blend near `prior`.
 Expansion expand(Lists lists, const Vector& at, const Vector& prior) {
   const Vector precision(tuning.blend.prior_precision.data());
   const Vector offset = at - prior;
@@ -51,6 +74,10 @@ Expansion expand(Lists lists, const Vector& at, const Vector& prior) {
   const Blend blend = blend_of(at);
   std::vector<float> chances;
   for (const HeldOutList& list : lists) {
+    if (!list.set.empty()) {
+      add_logistic_losses(list, blend, sum);
+      continue;
+    }
     score_all(list, blend, chances);
     chances.push_back(softmax_with_outside(chances, blend.outside));
     const size_t truth = place_of_truth(list);
@@ -97,7 +124,8 @@ double measure(Lists lists, const Blend& blend, Goal goal) {
     const auto best =
         std::max_element(list.opinions.begin(), list.opinions.end(),
                          [&](const Opinions& a, const Opinions& b) { return blend.score(a) < blend.score(b); });
-    tally.add(list.truth, list.labels.empty() ? no_id : list.labels[best - list.opinions.begin()]);
+    const uint32_t answer = list.labels.empty() ? no_id : list.labels[best - list.opinions.begin()];
+    tally.add(list.is_true(answer) ? answer : list.truth, answer);
   }
   return goal == Goal::accuracy ? tally.measures().accuracy : tally.measures().macro_f1;
 }
@@ -130,7 +158,9 @@ Blend best_for_goal(Lists lists, const Blend& likeliest, Goal goal) {
 Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
   std::vector<HeldOutList> lists;
   std::ranges::copy_if(all, std::back_inserter(lists), [](const HeldOutList& list) { return !list.is_alone; });
-  const auto holds_truth = [](const HeldOutList& list) { return place_of_truth(list) < list.labels.size(); };
+  const auto holds_truth = [](const HeldOutList& list) {
+    return std::ranges::any_of(list.labels, [&](uint32_t label) { return list.is_true(label); });
+  };
   if (std::none_of(lists.begin(), lists.end(), holds_truth)) return prior;
   const Matrix axes = Matrix::Identity();
   const Vector start = vector_of(prior);
@@ -142,7 +172,10 @@ Blend choose_blend(Lists all, Goal goal, double caution, const Blend& prior) {
       expand(lists, likeliest, start).loss - expand(lists, with_svms, start).loss > tuning.blend.significant_gain)
     likeliest = with_svms;
 
-  Vector chosen = (1 - caution) * vector_of(best_for_goal(lists, blend_of(likeliest), goal)) + caution * untaught;
+  const bool has_sets = !lists[0].set.empty();
+  const Vector best = has_sets ? likeliest : vector_of(best_for_goal(lists, blend_of(likeliest), goal));
+  Vector chosen = (1 - caution) * best + caution * untaught;
+  if (has_sets) goal = Goal::accuracy;
   const bool is_untaught_sane = untaught[cosine] > 0 || untaught[meaning] > 0;
   if (measure(lists, blend_of(chosen), goal) < measure(lists, blend_of(untaught), goal) ||
       !(is_untaught_sane || chosen[network] > 0)) {
@@ -160,6 +193,14 @@ Blend Blend::with_vectors(bool has_taxonomy) {
   return {.cosine = 8, .outside = 2, .meaning = 5, .label = 4};
 }
 
+Blend Blend::for_sets() const {
+  // A cosine of 0.4 is then as likely right as wrong.
+  constexpr float further = 2;
+  Blend stricter = *this;
+  stricter.outside += further;
+  return stricter;
+}
+
 void Blend::save(ModelWriter& writer, const std::string& name) const {
   writer.put_array(name, std::array{network, cosine, svm, log_size, outside});
   if (weighs_vectors()) writer.put_array(name + ".vectors", std::array{meaning, label});
@@ -174,8 +215,7 @@ Blend Blend::load(const ModelReader& reader, const std::string& name) {
 
 std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend) {
   std::vector<float> chances;
-  score_all(list, blend, chances);
-  softmax_with_outside(chances, blend.outside);
+  find_chances(list, blend, chances);
   std::vector<Scored> ranking;
   for (size_t place = 0; place < chances.size(); ++place) ranking.push_back({list.labels[place], chances[place]});
   sort_by_score(ranking);
@@ -188,9 +228,9 @@ std::vector<Confidence> answer_held_out(Lists lists, const Blend& blend) {
   for (const HeldOutList& list : lists) {
     score_all(list, blend, scores);
     const size_t best = std::max_element(scores.begin(), scores.end()) - scores.begin();
-    softmax_with_outside(scores, blend.outside);
+    find_chances(list, blend, scores);
     answers.push_back(scores.empty() ? Confidence{0, 0}
-                                     : Confidence{scores[best], list.labels[best] == list.truth ? 1U : 0U});
+                                     : Confidence{scores[best], list.is_true(list.labels[best]) ? 1U : 0U});
   }
   sort_by_confidence(answers);
   return answers;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/data/label_sets.h"
 #include "core/index/top_selector.h"
 #include "core/model/confidence.h"
 #include "core/storage/model_file.h"
@@ -22,7 +23,8 @@ struct Opinions {
   float label = 0;
 };
 
-/// Weighs the opinions into the scores of a softmax. Without held-out rows to fit it on, it is the nearest centroid.
+/// Weighs the opinions into the scores of a softmax, or with sets into each label's own log-odds against `outside`.
+/// Without held-out rows to fit it on, it is the nearest centroid.
 struct Blend {
   float network = 0;
   float cosine = 10;
@@ -35,6 +37,8 @@ struct Blend {
 
   /// What serves with no held-out rows where there are vectors.
   static Blend with_vectors(bool has_taxonomy);
+  /// The same for sets, where a score must stand high by itself, and not only above the others.
+  Blend for_sets() const;
   bool weighs_vectors() const { return meaning != 0 || label != 0; }
 
   void save(ModelWriter& writer, const std::string& name) const;
@@ -53,12 +57,16 @@ struct HeldOutList {
   bool is_alone;
   std::vector<uint32_t> labels;
   std::vector<Opinions> opinions;
+  /// All its labels, if the rows have sets.
+  std::span<const uint32_t> set = {};
+
+  bool is_true(uint32_t label) const { return label == truth || has_label(set, label); }
 };
 
 enum class Goal { accuracy, macro_f1 };
 
 /// Starts from the likeliest blend; moves the SVMs' weight and the class-size correction where that serves the goal;
-/// and then scales the scores so that they are probabilities again.
+/// (not for sets, whose threshold does that) and then scales the scores so that they are probabilities again.
 /// It falls back on the judges that need no lessons where they do better, and leans towards them by the share
 /// `caution`. With few rows it stays near `prior`.
 Blend choose_blend(std::span<const HeldOutList> lists, Goal goal, double caution, const Blend& prior = {});

@@ -10,7 +10,7 @@ std::vector<Proposal>& CandidateUnion::propose(const Query& query, size_t count)
   for (const auto& [source, reads_text, most_proposals] : sources_) {
     if (query.size() == 0 && !reads_text) continue;
     more_.clear();
-    const size_t asked = std::min(count, most_proposals);
+    const size_t asked = std::min(count, most_proposals) + extra_;
     source->propose(query, asked, more_);
     if (more_.size() > asked) throw std::logic_error("a candidate source proposed more classes than it was asked for");
     if (!source->neighbours().empty()) neighbours_ = source->neighbours();

@@ -45,6 +45,9 @@ class CandidateSource {
 /// The proposals of several sources, each class once, in the order in which they were first made.
 class CandidateUnion {
  public:
+  /// Every source is asked for `extra` classes beyond the count and its own limit.
+  explicit CandidateUnion(size_t extra = 0) : extra_(extra) {}
+
   /// Only a source that reads the text is asked about a query without a known term. Any other would be guessing, and
   /// the row must be left without an answer.
   void add(std::unique_ptr<CandidateSource> source, bool reads_text, size_t most_proposals = SIZE_MAX) {
@@ -63,6 +66,7 @@ class CandidateUnion {
     size_t most_proposals;
   };
 
+  size_t extra_;
   std::vector<Member> sources_;
   std::vector<Proposal> joined_;
   std::vector<Proposal> more_;

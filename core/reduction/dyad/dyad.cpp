@@ -9,7 +9,7 @@
 namespace dyad {
 namespace {
 
-EvidenceKinds every_kind() { return evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true); }
+EvidenceKinds every_kind() { return evidence_for(/*has_taxonomy=*/true, /*has_vectors=*/true, /*has_sets=*/true); }
 
 std::vector<std::string> group_names() {
   std::vector<std::string> names;
@@ -20,7 +20,8 @@ std::vector<std::string> group_names() {
 }
 
 std::unique_ptr<Model> train(const TrainingJob& job) {
-  return std::make_unique<DyadModel>(train_dyad(job, evidence_for(has_taxonomy(job), job.batch.vectors.columns > 0)));
+  return std::make_unique<DyadModel>(
+      train_dyad(job, evidence_for(has_taxonomy(job), job.batch.vectors.columns > 0, job.data.has_sets())));
 }
 
 std::unique_ptr<Model> load(const StoredModel& stored) { return DyadModel::load(stored, every_kind()); }
@@ -53,7 +54,8 @@ Method dyad_method() {
       /*reads_text=*/true,
       /*weighs_rows=*/false,
       /*merges_repeats=*/true,
-      /*reads_vectors=*/true};
+      /*reads_vectors=*/true,
+      /*takes_sets=*/true};
 }
 
 }  // namespace dyad

@@ -46,7 +46,8 @@ std::vector<NearRow> DyadModel::nearest_rows(const Document& document, size_t mo
   if (store == nullptr) return rows;
   const auto ranker = rankers_.borrow(parts_);
   for (const Neighbour& near : ranker->neighbours_of(document)) {
-    if (rows.size() < most) rows.push_back({near.label, near.cosine, store->text_of(near.row)});
+    if (rows.size() < most && near.label == store->label_of(near.row))
+      rows.push_back({near.label, near.cosine, store->text_of(near.row), store->set_of(near.row)});
   }
   return rows;
 }
@@ -93,7 +94,8 @@ Facts DyadModel::facts() const {
     facts.emplace_back("label_weight", parts_.blend.label);
   }
   if (!parts_.held_out.empty())
-    facts.emplace_back("held_out_accuracy", accuracy_of(parts_.held_out.span(), parts_.lone_held_out));
+    facts.emplace_back(parts_.held_out_sets ? "held_out_precision_at_1" : "held_out_accuracy",
+                       accuracy_of(parts_.held_out.span(), parts_.lone_held_out));
   return facts;
 }
 
@@ -108,6 +110,9 @@ void DyadModel::save(ModelWriter& writer) const {
   writer.put_value("lone_held_out", parts_.lone_held_out);
   writer.put_value("trained_size", parts_.trained_size);
   if (!parts_.held_out_steps.empty()) writer.put_array("held_out_steps", parts_.held_out_steps);
+  if (!parts_.held_out_sets) return;
+  parts_.held_out_sets->save(writer, "held_out_sets");
+  writer.put_value("extra_candidates", parts_.extra_candidates);
 }
 
 std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds kinds) {
@@ -122,6 +127,8 @@ std::unique_ptr<Model> DyadModel::load(const StoredModel& stored, EvidenceKinds 
   parts.lone_held_out = is_format_1 ? 0 : reader.value<uint64_t>("lone_held_out");
   parts.trained_size = is_format_1 ? size_of(parts.index) : reader.value<ModelSize>("trained_size");
   if (reader.has("held_out_steps")) parts.held_out_steps = reader.array<JudgedStep>("held_out_steps");
+  parts.held_out_sets = JudgedSets::load(reader, "held_out_sets");
+  if (parts.held_out_sets) parts.extra_candidates = reader.value<uint32_t>("extra_candidates");
   reader.require(parts.lone_held_out <= parts.held_out.size(), "lone_held_out");
   reader.require(parts.svm_weights.empty() || parts.svm_weights.size() == parts.index.statistics.terms.ids.size(),
                  "svm_weights");

@@ -24,6 +24,8 @@ class DyadModel final : public Model, private Updater {
   std::vector<std::string> feature_names() const override { return parts_.scorer.features; }
   std::optional<std::span<const Confidence>> held_out_confidence() const override { return parts_.held_out.span(); }
   std::span<const JudgedStep> held_out_steps() const override { return parts_.held_out_steps.span(); }
+  const JudgedSets* held_out_sets() const override { return parts_.held_out_sets ? &*parts_.held_out_sets : nullptr; }
+  size_t extra_candidates() const override { return parts_.extra_candidates; }
   size_t lone_held_out() const override { return parts_.lone_held_out; }
   std::vector<NearRow> nearest_rows(const Document& document, size_t most) const override;
   std::vector<NearRow> nearest_in_meaning(const Document& document, size_t most) const override;

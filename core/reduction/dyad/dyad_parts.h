@@ -33,6 +33,9 @@ struct DyadParts {
   Array<JudgedStep> held_out_steps = {};
   /// Where vectors are given, a row may lack one, and the scorer may never have met such a row.
   std::optional<Blend> blend_without_vector = {};
+  /// Both only if the rows have sets of labels.
+  std::optional<JudgedSets> held_out_sets = {};
+  uint32_t extra_candidates = 0;
 
   const Blend& blend_for(const Document& document) const {
     return blend_without_vector && is_zeros(document.vector) ? *blend_without_vector : blend;

@@ -38,8 +38,8 @@ std::vector<Evidence> load_evidence(EvidenceKinds kinds, const StoredModel& stor
   return evidence;
 }
 
-CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index) {
-  CandidateUnion sources;
+CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index, size_t extra) {
+  CandidateUnion sources(extra);
   for (const auto& [kind, learned] : evidence) {
     if (kind->make_source == nullptr) continue;
     sources.add(kind->make_source(index, learned.get()), kind->reads_text, kind->most_proposals);

@@ -69,7 +69,7 @@ std::vector<Evidence> learn_evidence(EvidenceKinds kinds, const std::vector<std:
 void save_evidence(std::span<const Evidence> evidence, ModelWriter& writer);
 std::vector<Evidence> load_evidence(EvidenceKinds kinds, const StoredModel& stored);
 
-CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index);
+CandidateUnion make_sources(std::span<const Evidence> evidence, const ClassIndex& index, size_t extra = 0);
 
 /// The names of a kind's features, but for those in the groups `without`.
 std::vector<std::string> feature_names(const EvidenceKind& kind, const std::vector<std::string>& without = {});

@@ -11,8 +11,11 @@ namespace dyad {
 std::vector<uint32_t> twin_rings(const SparseRows& rows, const Batch* batch) {
   std::vector<std::pair<uint64_t, uint32_t>> hashes(rows.size());
   const bool has_vectors = batch != nullptr && batch->vectors.are_given();
+  const auto document_of = [&](size_t row) {
+    return rows.size() == batch->size() ? (*batch)[row] : batch->document_of_label(row);
+  };
   for (uint32_t row = 0; row < rows.size(); ++row) {
-    const uint64_t of_vector = has_vectors ? hash_of_vector(batch->document_of_label(row).vector) : 0;
+    const uint64_t of_vector = has_vectors ? hash_of_vector(document_of(row).vector) : 0;
     hashes[row] = {hash_items(rows[row].ids) + hash_items(rows[row].values) + of_vector, row};
   }
   std::ranges::sort(hashes);

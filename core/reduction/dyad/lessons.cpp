@@ -9,12 +9,19 @@
 namespace dyad {
 namespace {
 
-size_t most_examples(const TrainingJob& job) {
-  if (const size_t asked = job.options.integer("examples"); asked > 0) return asked;
+size_t usual_examples(const TrainingJob& job) {
   // The rows cost far more to encode than to learn from.
   if (job.batch.vectors.columns > 0) return tuning.lessons.most_examples;
   return std::clamp(tuning.lessons.terms * job.data.size() / std::max<size_t>(job.data.rows.ids.size(), 1),
                     tuning.lessons.fewest_examples, tuning.lessons.most_examples);
+}
+
+size_t most_examples(const TrainingJob& job, size_t extra_candidates) {
+  if (const size_t asked = job.options.integer("examples"); asked > 0) return asked;
+  if (!job.data.has_sets()) return usual_examples(job);
+  const size_t candidates =
+      std::min<size_t>(job.options.integer("candidates") + extra_candidates, job.data.class_count);
+  return std::min(usual_examples(job), tuning.lessons.most_candidates / candidates);
 }
 
 size_t held_out_of(size_t rows) {
@@ -26,14 +33,14 @@ size_t held_out_of(size_t rows) {
 bool needs_thinning(const TrainingJob& job, std::span<const uint32_t> coded, const ClassMembers& members) {
   if (!has_taxonomy(job)) return sizes_betray_the_class(members);
   std::vector<uint32_t> labels;
-  for (const uint32_t row : coded) labels.push_back(job.data.labels[row]);
+  for (const uint32_t row : coded) std::ranges::copy(job.data.labels_of(row), std::back_inserter(labels));
   const bool are_most_coded = 2 * std::set(labels.begin(), labels.end()).size() > job.data.class_count;
   return sizes_betray_the_class(are_most_coded ? members : ClassMembers(labels, job.data.class_count));
 }
 
 }  // namespace
 
-Lessons::Lessons(const TrainingJob& job, Random& seeds)
+Lessons::Lessons(const TrainingJob& job, size_t extra_candidates, Random& seeds)
     : job_(job),
       leaving_out_{.data = job.data, .next_twin = twin_rings(job.data.rows, &job.batch)},
       candidates_(job.options.integer("candidates")),
@@ -45,10 +52,10 @@ Lessons::Lessons(const TrainingJob& job, Random& seeds)
   // Left out, a class's only row leaves no right answer, and would teach that such classes are never right.
   const auto teaching = rows_.begin() + static_cast<ptrdiff_t>(held_out_);
   rows_.erase(std::remove_if(teaching, rows_.end(), [&](uint32_t row) { return is_alone(row); }), rows_.end());
-  rows_.resize(std::min(rows_.size(), held_out_ + most_examples(job)));
+  rows_.resize(std::min(rows_.size(), held_out_ + most_examples(job, extra_candidates)));
   // Rows of one class have much the same rivals, so taking them together spares the cache.
   const auto by_class = [&](uint32_t a, uint32_t b) {
-    return std::pair(job.data.labels[a], a) < std::pair(job.data.labels[b], b);
+    return std::pair(job.data.labels_of(a)[0], a) < std::pair(job.data.labels_of(b)[0], b);
   };
   std::sort(rows_.begin() + static_cast<ptrdiff_t>(held_out_), rows_.end(), by_class);
   const uint64_t thinning_seed = seeds.next();
@@ -85,6 +92,11 @@ void Lessons::add_variants(Random& random) {
   variants_ = Variants(job_, orders, random.next());
 }
 
+bool Lessons::is_alone(uint32_t row) const {
+  return std::ranges::all_of(job_.data.labels_of(row),
+                             [&](uint32_t label) { return leaving_out_.members[label].size() == 1; });
+}
+
 double Lessons::lone_classes() const {
   double count = 0;
   for (uint32_t label = 0; label < job_.data.class_count; ++label)
@@ -94,7 +106,7 @@ double Lessons::lone_classes() const {
 
 double Lessons::caution() const {
   const double thinned = leaving_out_.thinning ? job_.data.class_count - lone_classes() : 0;
-  const auto rows = static_cast<double>(job_.data.size());
+  const auto rows = static_cast<double>(job_.data.labels.size());
   if (!has_taxonomy(job_)) return (tuning.lessons.lone_row_caution * lone_classes() + thinned) / rows;
   // Without its one coded row, a class is just what one that has only its name is. But the lessons may be few.
   const double worth = tuning.lessons.worth_of_built_in_scorer;
@@ -104,7 +116,7 @@ double Lessons::caution() const {
 const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker, bool hides_vector) const {
   const uint32_t row = rows_[lesson];
   const uint32_t variant = variant_of_[lesson];
-  Document document = variant == no_id ? job_.batch.document_of_label(row) : variants_[variant];
+  Document document = variant == no_id ? job_.document(row) : variants_[variant];
   if (hides_vector) document.vector = {};
   if (lesson >= left_out_) return maker.find_kept_in(document, candidates_, leaving_out_, row);
   if (leaves_out_ || lesson < held_out_) return maker.find_left_out(document, candidates_, leaving_out_, row);

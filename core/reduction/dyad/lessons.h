@@ -12,17 +12,20 @@ namespace dyad {
 /// that keep it in and ask with a variant of it.
 class Lessons {
  public:
-  Lessons(const TrainingJob& job, Random& seeds);
+  /// `extra_candidates` are those of DyadParts.
+  Lessons(const TrainingJob& job, size_t extra_candidates, Random& seeds);
 
   size_t size() const { return rows_.size(); }
   size_t held_out() const { return held_out_; }
   /// The training row of each lesson that leaves its row out, those held out too.
   std::span<const uint32_t> left_out_rows() const { return std::span(rows_).first(left_out_); }
-  uint32_t truth(size_t lesson) const { return job_.data.labels[rows_[lesson]]; }
+  std::span<const uint32_t> truths(size_t lesson) const { return job_.data.labels_of(rows_[lesson]); }
+  /// The first of those.
+  uint32_t truth(size_t lesson) const { return truths(lesson)[0]; }
   const LeavingOut& leaving_out() const { return leaving_out_; }
 
-  /// Whether the training row is its class's only one.
-  bool is_alone(uint32_t row) const { return leaving_out_.members[job_.data.labels[row]].size() == 1; }
+  /// Whether the training row is the only one of each of its classes.
+  bool is_alone(uint32_t row) const;
 
   /// How far lessons are from the rows to come, from 0 to 1: the share of the rows that they cannot show in their
   /// whole class, for being alone in it or for thinning. With a taxonomy, also how few they are.

@@ -20,11 +20,12 @@ std::vector<uint32_t> coded_rows(const TrainingJob& job) {
   }
   const SparseRows terms = rows_of(names, schema);
   std::erase_if(rows, [&](uint32_t row) {
-    const uint32_t label = job.data.labels[row];
-    for (size_t name = first_name[label]; name < first_name[label + 1]; ++name) {
-      if (std::ranges::equal(terms[name].ids, job.data.rows[row].ids)) return true;
-    }
-    return false;
+    return std::ranges::all_of(job.data.labels_of(row), [&](uint32_t label) {
+      for (size_t name = first_name[label]; name < first_name[label + 1]; ++name) {
+        if (std::ranges::equal(terms[name].ids, job.data.rows[row].ids)) return true;
+      }
+      return false;
+    });
   });
   return rows;
 }

@@ -6,6 +6,12 @@
 #include "core/reduction/dyad/network_kernels.h"
 
 namespace dyad {
+namespace {
+
+/// A score counts as at most this far behind, which keeps denormal numbers, which are slow, out of the gradients.
+constexpr float widest_gap = 50;
+
+}  // namespace
 
 void Network::score(std::span<const float> features, std::vector<float>& hidden, std::span<float> scores) const {
   hidden.assign(scores.size() * units, 0);
@@ -32,12 +38,15 @@ Network Network::load(const ModelReader& reader, size_t inputs) {
 float softmax_with_outside(std::span<float> scores, float outside) {
   float highest = outside;
   for (const float score : scores) highest = std::max(highest, score);
-  // The floor keeps denormal numbers, which are slow, out of the gradients.
-  const auto weigh = [&](float score) { return std::exp(std::max(score - highest, -50.0F)); };
+  const auto weigh = [&](float score) { return std::exp(std::max(score - highest, -widest_gap)); };
   float total = weigh(outside);
   for (float& score : scores) total += score = weigh(score);
   for (float& score : scores) score /= total;
   return weigh(outside) / total;
+}
+
+void logistic_with_outside(std::span<float> scores, float outside) {
+  for (float& score : scores) score = 1 / (1 + std::exp(std::min(outside - score, widest_gap)));
 }
 
 }  // namespace dyad

@@ -31,4 +31,7 @@ struct Network {
 /// Returns the probability of that outcome.
 float softmax_with_outside(std::span<float> scores, float outside);
 
+/// The same where any number of the outcomes may hold: each stands alone against `outside`.
+void logistic_with_outside(std::span<float> scores, float outside);
+
 }  // namespace dyad

@@ -69,18 +69,19 @@ class Shard {
  public:
   std::vector<float> gradient;
 
-  explicit Shard(size_t weights) : gradient(weights) {}
+  Shard(size_t weights, bool has_sets) : gradient(weights), has_sets_(has_sets) {}
 
   /// `chances` has one value a candidate, in 255ths, and is renewed for those that are looked at.
   void draw(const TrainingList& list, std::span<uint8_t> chances, size_t inputs, Random& random) {
-    Draw& draw = draws_.emplace_back(Draw{rows_.size(), rows_.size(), SIZE_MAX});
+    Draw& draw = draws_.emplace_back(Draw{rows_.size(), rows_.size(), SIZE_MAX, list.truth_count});
     rows_.resize(draw.begin + chances.size());
     uint64_t bits = 0;
     for (size_t place = 0; place < chances.size(); ++place, bits >>= 8) {
       if (place % 8 == 0) bits = random.next();
       if (place == list.truth) draw.truth = draw.end;
       rows_[draw.end] = {&list.features[place * inputs], &chances[place]};
-      draw.end += static_cast<size_t>((bits & 0xFF) <= chances[place]) | static_cast<size_t>(place == list.truth);
+      const bool is_true = place - list.truth < list.truth_count;
+      draw.end += static_cast<size_t>((bits & 0xFF) <= chances[place]) | static_cast<size_t>(is_true);
     }
     rows_.resize(draw.end);
     for (const Drawn& row : std::span(rows_).subspan(draw.begin)) {
@@ -112,6 +113,7 @@ class Shard {
     size_t begin;
     size_t end;
     size_t truth;
+    size_t truth_count;
   };
 
   void find_errors(const Draw& draw) {
@@ -122,15 +124,22 @@ class Shard {
       return table;
     }();
     for (size_t row = draw.begin; row < draw.end; ++row) errors_[row] += corrections[*rows_[row].chance];
-    softmax_with_outside(std::span(errors_).subspan(draw.begin, draw.end - draw.begin), 0);
+    const std::span<float> scores = std::span(errors_).subspan(draw.begin, draw.end - draw.begin);
+    if (has_sets_) {
+      logistic_with_outside(scores, 0);
+    } else {
+      softmax_with_outside(scores, 0);
+    }
     for (size_t row = draw.begin; row < draw.end; ++row) {
       const float probability = errors_[row] * static_cast<float>(*rows_[row].chance + 1) / 256;
       const float chance = tuning.network.least_chance + tuning.network.attention * probability;
       *rows_[row].chance = static_cast<uint8_t>(std::min(255.0F, 256 * chance));
     }
-    if (draw.truth != SIZE_MAX) errors_[draw.truth] -= 1;
+    if (draw.truth == SIZE_MAX) return;
+    for (float& error : std::span(errors_).subspan(draw.truth, draw.truth_count)) error -= 1;
   }
 
+  bool has_sets_;
   std::vector<Drawn> rows_;
   std::vector<Draw> draws_;
   std::vector<float> features_;
@@ -194,7 +203,7 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
   Random random(plan.seed);
   Network network = random_network(plan, random);
   Adam adam(network.weights.size());
-  std::vector<Shard> parts(shards, Shard(network.weights.size()));
+  std::vector<Shard> parts(shards, Shard(network.weights.size(), plan.has_sets));
   size_t room = 0;
   for (const TrainingList& list : lists) room = std::max(room, list.features.size() / plan.inputs);
   std::vector<uint8_t> chances(lists.size() * room, first_chance);

@@ -61,11 +61,15 @@ void QueryMaker::take_out(Removal& removal) {
 
 const Query& QueryMaker::leaving_out(const Document& document, const LeavingOut& rows, uint32_t row) {
   LeftOut& left_out = query_.left_out;
-  left_out = {&rows.data, {{row, rows.data.labels[row]}}};
-  for (uint32_t twin = rows.next_twin[row]; twin != row; twin = rows.next_twin[twin]) {
-    // A class can lose only one row, and merging leaves it no second.
-    if (left_out.from(rows.data.labels[twin]) == nullptr) left_out.rows.push_back({twin, rows.data.labels[twin]});
-  }
+  left_out = {&rows.data, {}};
+  uint32_t twin = row;
+  do {
+    for (const uint32_t label : rows.data.labels_of(twin)) {
+      // A class can lose only one row, and merging leaves it no second.
+      if (left_out.from(label) == nullptr) left_out.rows.push_back({twin, label});
+    }
+    twin = rows.next_twin[twin];
+  } while (twin != row);
   begin(document, rows.data.rows[row], left_out.rows.size());
   for (Removal& removal : left_out.rows) take_out(removal);
   return query_;

@@ -15,7 +15,8 @@ struct Removal {
   std::vector<ClassTerm> terms = {};
 };
 
-/// The training rows that a lesson treats as never seen: its own first, and then its twins in other classes.
+/// The training rows that a lesson treats as never seen: its own first, for each of its labels, and then its twins
+/// in other classes.
 struct LeftOut {
   /// Null in prediction.
   const Dataset* data = nullptr;

@@ -25,7 +25,12 @@ std::span<const Scored> Ranker::rank_by_blend(const Document& document, size_t c
   sort_by_score(ranking_);
   chances_.clear();
   for (const Scored& answer : ranking_) chances_.push_back(answer.score);
-  const float outside = softmax_with_outside(chances_, blend.outside);
+  float outside = 0;
+  if (parts_.held_out_sets) {
+    logistic_with_outside(chances_, blend.outside);
+  } else {
+    outside = softmax_with_outside(chances_, blend.outside);
+  }
   for (size_t place = 0; place < ranking_.size(); ++place) ranking_[place].score = chances_[place];
   if (ranking_.size() < width) add_other_classes(*list.query, width, outside);
   return ranking_;
@@ -42,7 +47,7 @@ std::span<const Scored> Ranker::rank(const Document& document, size_t candidates
   by_words_.clear();
   std::ranges::copy_if(rank_by_blend(words, candidates, 0), std::back_inserter(by_words_), lacks_vectors);
   float left = 1;
-  for (const Scored& answer : by_words_) left -= answer.score;
+  for (const Scored& answer : by_words_) left -= parts_.held_out_sets ? 0 : answer.score;
   rank_by_blend(document, candidates, width);
   std::erase_if(ranking_,
                 [&](const Scored& answer) { return std::ranges::count(by_words_, answer.label, &Scored::label) > 0; });

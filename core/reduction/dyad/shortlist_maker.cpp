@@ -23,8 +23,8 @@ const Shortlist& ShortlistMaker::find_left_out(const Document& document, size_t 
                                                uint32_t row) {
   const Query& query = queries_.leaving_out(document, rows, row);
   std::vector<Proposal>& proposals = sources_.propose(query, count);
-  if (const auto own = find_class(proposals, rows.data.labels[row]); own != proposals.end())
-    std::rotate(proposals.begin(), own, own + 1);
+  const auto own = rows.data.has_sets() ? proposals.end() : find_class(proposals, rows.data.labels[row]);
+  if (own != proposals.end()) std::rotate(proposals.begin(), own, own + 1);
   Random random(rows.thinning.value_or(0), row);
   for (Proposal& proposal : proposals) {
     if (const Removal* removal = query.left_out.from(proposal.label)) {

@@ -11,7 +11,7 @@ class ShortlistMaker {
  public:
   explicit ShortlistMaker(const DyadParts& parts)
       : queries_(parts.index),
-        sources_(make_sources(parts.evidence, parts.index)),
+        sources_(make_sources(parts.evidence, parts.index, parts.extra_candidates)),
         gatherer_(parts.index, parts.svm_weights) {}
 
   const Shortlist& find(const Document& document, size_t count);
@@ -19,7 +19,7 @@ class ShortlistMaker {
   /// The same with this class among them, shared terms or not.
   const Shortlist& find_with(const Document& document, size_t count, uint32_t label);
 
-  /// The same for the training row `row`, as if the model had never seen it. Its class, if found, comes first.
+  /// The same for the training row `row`, as if the model had never seen it. Its one class, if found, comes first.
   const Shortlist& find_left_out(const Document& document, size_t count, const LeavingOut& rows, uint32_t row);
 
   /// The same for a variant of that row, with the row still in the model.

@@ -29,12 +29,34 @@ ClassIndex index_for(const TrainingJob& job) {
   return shortlist_index(weighting, ClassStatistics::collect(job.data, weighting), search_error(job.options));
 }
 
+uint32_t extra_candidates(const Dataset& data) {
+  return data.has_sets() ? std::lround(tuning.sets.candidates_a_label * data.labels_a_row()) : 0;
+}
+
 size_t most_candidates(const TrainingJob& job, EvidenceKinds kinds) {
   size_t most = 0;
   for (const EvidenceKind& kind : kinds) {
-    if (kind.make_source != nullptr) most += std::min<size_t>(kind.most_proposals, job.options.integer("candidates"));
+    if (kind.make_source == nullptr) continue;
+    most += std::min<size_t>(kind.most_proposals, job.options.integer("candidates")) + extra_candidates(job.data);
   }
   return std::min<size_t>(most, job.data.class_count);
+}
+
+/// Moves the features of the true candidates to the front, and returns how many those are.
+uint32_t put_first(std::span<const uint32_t> truths, const Shortlist& list, std::span<float> features, size_t inputs) {
+  uint32_t count = 0;
+  for (size_t place = 0; place < list.candidates.size(); ++place) {
+    if (!has_label(truths, list.candidates[place].label)) continue;
+    std::ranges::swap_ranges(features.subspan(place * inputs, inputs), features.subspan(count * inputs, inputs));
+    ++count;
+  }
+  return count;
+}
+
+JudgedSets judge_sets(std::span<const HeldOutList> lists, const Blend& blend, uint32_t class_count, Goal goal) {
+  std::vector<RankedSet> rows;
+  for (const HeldOutList& list : lists) rows.push_back({{list.set.begin(), list.set.end()}, ranking_of(list, blend)});
+  return JudgedSets::of(rows, class_count, goal == Goal::macro_f1);
 }
 
 class Trainer {
@@ -43,12 +65,13 @@ class Trainer {
       : job_(job),
         parts_{index_for(job), {}, Scorer::over(kinds, job.options.list("without_features"))},
         seeds_(job.seed),
-        lessons_(job, seeds_),
         room_(most_candidates(job, kinds)),
+        lessons_(job, extra_candidates(job.data), seeds_),
         inputs_(FeatureMaker::inputs_for(parts_.scorer.features.size())),
         shortlists_([this] { return ShortlistMaker(parts_); }) {
     require_memory(static_cast<double>(lessons_.size() * room_ * (sizeof(uint16_t) * inputs_ + bytes_beside_features)),
                    "training the scorer", "lower 'examples' or 'candidates'");
+    parts_.extra_candidates = extra_candidates(job.data);
     rivals_.assign(lessons_.left_out_rows().size() * room_, no_id);
     parts_.evidence = learn_evidence(kinds, parts_.scorer.features,
                                      {job, parts_.index, lessons_.leaving_out().members, seeds_.next()});
@@ -63,13 +86,17 @@ class Trainer {
     }
     const std::vector<HeldOutList> lists = held_out_lists(/*hides_vectors=*/false);
     const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
-    const Blend prior = has_meaning ? Blend::with_vectors(has_taxonomy(job_)) : Blend();
+    const bool has_sets = job_.data.has_sets();
+    const auto suited = [&](const Blend& prior) { return has_sets ? prior.for_sets() : prior; };
+    const Blend prior = suited(has_meaning ? Blend::with_vectors(has_taxonomy(job_)) : Blend());
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
     parts_.blend = choose_blend(lists, goal, lessons_.caution(), prior);
     if (job_.batch.vectors.are_given())
-      parts_.blend_without_vector = choose_blend(held_out_lists(/*hides_vectors=*/true), goal, lessons_.caution());
+      parts_.blend_without_vector =
+          choose_blend(held_out_lists(/*hides_vectors=*/true), goal, lessons_.caution(), suited({}));
     parts_.held_out = answer_held_out(lists, parts_.blend);
-    if (has_taxonomy(job_)) parts_.held_out_steps = steps_of(lists);
+    if (has_sets) parts_.held_out_sets = judge_sets(lists, parts_.blend, job_.data.class_count, goal);
+    if (has_taxonomy(job_) && !has_sets) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
     parts_.svm_weights = {};
@@ -83,10 +110,10 @@ class Trainer {
   const Shortlist& shortlist_of(size_t lesson) {
     const Shortlist& list = lessons_.shortlist(lesson, shortlists_.local());
     if (lesson >= lessons_.left_out_rows().size()) return list;
-    const uint32_t truth = lessons_.truth(lesson);
+    const std::span<const uint32_t> truths = lessons_.truths(lesson);
     for (size_t place = 0; place < list.candidates.size(); ++place) {
       const uint32_t label = list.candidates[place].label;
-      if (label != truth) rivals_[lesson * room_ + place] = label;
+      if (!has_label(truths, label)) rivals_[lesson * room_ + place] = label;
     }
     return list;
   }
@@ -104,9 +131,13 @@ class Trainer {
         const Shortlist& list = shortlist_of(lesson);
         const std::span<float> features = makers.local().features_of(list);
         uint16_t* halves = storage.span().data() + used.fetch_add(features.size());
+        lists[index] = {{halves, features.size()}, place_of(lessons_.truth(lesson), list)};
+        if (job_.data.has_sets()) {
+          lists[index].truth_count = put_first(lessons_.truths(lesson), list, features, inputs_);
+          lists[index].truth = lists[index].truth_count > 0 ? 0 : no_id;
+        }
         kernels::squash(features);
         kernels::to_halves(features, halves);
-        lists[index] = {{halves, features.size()}, place_of(lessons_.truth(lesson), list)};
       }
       progress.advance(end - begin);
     });
@@ -126,7 +157,8 @@ class Trainer {
                            .passes = static_cast<size_t>(job_.options.integer("passes")),
                            .seed = seeds_.next(),
                            .used_inputs = job_.options.text("features") == "paper" ? joint_feature_count : inputs_,
-                           .is_linear = job_.options.text("scorer") == "linear"};
+                           .is_linear = job_.options.text("scorer") == "linear",
+                           .has_sets = job_.data.has_sets()};
     parts_.scorer.network = train_network(lists, plan, job_.observer);
   }
 
@@ -142,6 +174,7 @@ class Trainer {
       const bool is_alone = lessons_.is_alone(lessons_.left_out_rows()[lesson]);
       // The true class is first in a left-out list, and must not win a tie by that.
       lists[lesson] = {truth, is_alone, {}, {opinions.rbegin(), opinions.rend()}};
+      if (job_.data.has_sets()) lists[lesson].set = lessons_.truths(lesson);
       for (size_t place = opinions.size(); place-- > 0;) lists[lesson].labels.push_back(list.candidates[place].label);
     });
     return lists;
@@ -160,9 +193,10 @@ class Trainer {
   const TrainingJob& job_;
   DyadParts parts_;
   Random seeds_;
-  Lessons lessons_;
-  /// The most candidates that a lesson can have, and the network's inputs for each.
+  /// The most candidates that a lesson can have.
   size_t room_;
+  Lessons lessons_;
+  /// The network's, for each candidate.
   size_t inputs_;
   PerThread<ShortlistMaker> shortlists_;
   /// The false candidates of each lesson, padded with no_id.

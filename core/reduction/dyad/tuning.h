@@ -92,6 +92,19 @@ struct Tuning {
     float estimate_in_fit = 1.2F;
   } vectors;
 
+  /// Where rows have sets of labels. Prediction reads all but the first.
+  struct Sets {
+    /// Each source proposes so many more classes for each label that a training row has.
+    double candidates_a_label = 3;
+    /// In place of those of `rows`. A label's share of the votes needs more of them than a majority does.
+    size_t most_reached = 6000;
+    size_t neighbours = 48;
+    /// A class keeps its counts with at most so many others.
+    size_t most_companions = 128;
+    /// Shares are mostly a few per cent, where ln(1 + z) would be straight; this moves them to the bend.
+    float share_scale = 20;
+  } sets;
+
   struct Topics {
     /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
     int steps = 6;
@@ -132,6 +145,8 @@ struct Tuning {
     double lone_row_caution = 0.5;
     /// With so many coded rows, the blend leans halfway to a taxonomy's built-in scorer.
     double worth_of_built_in_scorer = 200;
+    /// Rows with many labels have long lists, so the lessons times the candidates of one source stay within this.
+    size_t most_candidates = 1'000'000;
     /// The scorer is outgrown once the rows or the classes are so many times those that it learned from.
     double outgrowing_factor = 2;
   } lessons;

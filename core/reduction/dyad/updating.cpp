@@ -85,7 +85,9 @@ std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, co
            index.centroids.search(weighted[row], job.options.integer("candidates"), scratch.local()))
         rivals.insert(near.label);
     }
-    rivals.erase(label);
+    for (const uint32_t row : rows) {
+      for (const uint32_t own : job.added.labels_of(row)) rivals.erase(own);
+    }
     for (const uint32_t rival : rivals)
       svm.add(centroids[rival], false, static_cast<float>(index.statistics.of_class[rival].documents));
     Random random(job.seed, label);

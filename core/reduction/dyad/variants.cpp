@@ -81,8 +81,8 @@ Variants::Variants(const TrainingJob& job, std::span<const Order> orders, uint64
     return folds ? normalised(text, Normalisation::fold) : std::string(text);
   };
   for (const auto [row, change] : orders) {
-    const Document own = job.batch.document_of_label(row);
-    const Document other = job.batch.document_of_label(random.below(job.data.size()));
+    const Document own = job.document(row);
+    const Document other = job.document(random.below(job.data.size()));
     if (has_text(job)) {
       texts.push_back(
           changed_text(plain(own.text), change == Change::add_word ? plain(other.text) : "", change, random));
@@ -95,7 +95,8 @@ Variants::Variants(const TrainingJob& job, std::span<const Order> orders, uint64
   batch_.texts = StringTable::of(texts);
   if (job.batch.vectors.are_given()) {
     std::vector<uint32_t> rows;
-    for (const Order& order : orders) rows.push_back(job.batch.labels.row_of(order.row));
+    for (const Order& order : orders)
+      rows.push_back(job.data.has_sets() ? order.row : job.batch.labels.row_of(order.row));
     batch_.vectors = job.batch.vectors.select(rows);
   } else if (job.schema != nullptr) {
     batch_ = embedded(std::move(batch_), *job.schema, job.observer);

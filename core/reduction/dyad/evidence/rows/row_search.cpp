@@ -16,10 +16,14 @@ void RowSearch::choose_rare_terms(const Query& query) {
   rare_terms_.clear();
   size_t rows = 0;
   size_t postings = 0;
+  // The totals count a row once for each of its labels.
+  const size_t most = store_.has_sets()
+                          ? store_.most_reached() * store_.sets.ids.size() / std::max<size_t>(store_.sets.size(), 1)
+                          : store_.most_reached();
   for (const uint64_t key : order_) {
     const auto entry = static_cast<uint32_t>(key);
     rows += query.totals[entry].documents;
-    if (postings > 0 && rows > tuning.rows.most_reached) break;
+    if (postings > 0 && rows > most) break;
     const RoundedRow list = store_.postings[query.weighted.ids[entry]];
     __builtin_prefetch(list.entries.first);
     rare_terms_.push_back({list, query.weighted.values[entry]});
@@ -47,12 +51,21 @@ void RowSearch::sum_rare_terms(const Query& query) {
   for (size_t at = 0; at < reached_.size(); ++at) reached_sums_[at] = std::exchange(sums[reached_[at]], 0);
 }
 
+std::span<const Neighbour> RowSearch::with_every_label() {
+  labelled_.clear();
+  for (const Neighbour& near : neighbours_) {
+    for (const uint32_t label : store_.sets[near.row]) labelled_.emplace_back(near).label = label;
+  }
+  return labelled_;
+}
+
 std::span<const Neighbour> RowSearch::find(const Query& query) {
   choose_rare_terms(query);
   sum_rare_terms(query);
   neighbours_.clear();
   if (reached_sums_.empty()) return {};
-  const std::span<const Scored> best = selector_.select(reached_sums_, tuning.rows.neighbours);
+  const std::span<const Scored> best =
+      selector_.select(reached_sums_, store_.has_sets() ? tuning.sets.neighbours : tuning.rows.neighbours);
   // The rows are far apart in memory, and asking for them all first lets the misses overlap.
   for (const Scored& reached : best) {
     const uint32_t row = reached_[reached.label];
@@ -63,7 +76,7 @@ std::span<const Neighbour> RowSearch::find(const Query& query) {
   comparer_.set_query(query.weighted);
   for (Neighbour& near : neighbours_) comparer_.compare(near);
   std::ranges::sort(neighbours_, {}, [](const Neighbour& near) { return std::pair(-near.cosine, near.row); });
-  return neighbours_;
+  return store_.has_sets() ? with_every_label() : neighbours_;
 }
 
 }  // namespace dyad

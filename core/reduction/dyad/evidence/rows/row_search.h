@@ -9,7 +9,8 @@ class RowSearch {
  public:
   explicit RowSearch(const RowStore& store) : store_(store), sums_(store.labels.size()), comparer_(store) {}
 
-  /// Nearest first, and without the rows that the query leaves out. Valid until the next call.
+  /// Nearest first, and without the rows that the query leaves out. A row stands once for each of its labels. Valid
+  /// until the next call.
   std::span<const Neighbour> find(const Query& query);
 
  private:
@@ -20,6 +21,7 @@ class RowSearch {
 
   void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
+  std::span<const Neighbour> with_every_label();
 
   const RowStore& store_;
   /// The query's entries, rarest first.
@@ -32,6 +34,7 @@ class RowSearch {
   TopSelector selector_;
   RowComparer comparer_;
   std::vector<Neighbour> neighbours_;
+  std::vector<Neighbour> labelled_;
 };
 
 }  // namespace dyad

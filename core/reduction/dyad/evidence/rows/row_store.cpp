@@ -43,11 +43,11 @@ RoundedRows heaviest_terms(const SparseRows& counts, const Weighting& weighting)
   });
 }
 
-RoundedRows postings_of(const RoundedRows& rows) {
+RoundedRows postings_of(const RoundedRows& rows, size_t most_reached) {
   const RoundedRows all = rows.transposed();
   PerThread<std::vector<float>> scratch;
   const auto size_of = [&](size_t term) {
-    return all[term].size() > tuning.rows.most_reached ? tuning.rows.rows_of_common_term : all[term].size();
+    return all[term].size() > most_reached ? tuning.rows.rows_of_common_term : all[term].size();
   };
   return RoundedRows::build(all.size(), all.columns(), size_of, [&](size_t term, const auto& add) {
     const RoundedRow list = all[term];
@@ -64,20 +64,24 @@ std::vector<uint32_t> ids_of(RoundedRow row) {
   return ids;
 }
 
-void add_texts(const Batch& batch, std::vector<std::string>& texts) {
-  for (size_t row = 0; row < batch.labels.ids.size(); ++row)
-    texts.push_back(beginning_of(batch.document_of_label(row).text));
+void take_labels(const LabelSets& sets, RowStore& store) {
+  std::vector<uint32_t> firsts(sets.size());
+  for (size_t row = 0; row < firsts.size(); ++row) firsts[row] = sets[row][0];
+  store.labels = PackedNumbers::of(firsts);
+  if (!sets.offsets.empty()) store.sets = sets;
 }
 
 }  // namespace
 
+size_t RowStore::most_reached() const { return has_sets() ? tuning.sets.most_reached : tuning.rows.most_reached; }
+
 RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   RowStore store;
   store.rows = heaviest_terms(job.data.rows, weighting);
-  store.postings = postings_of(store.rows);
-  store.labels = PackedNumbers::of(job.data.labels);
-  std::vector<std::string> texts;
-  add_texts(job.batch, texts);
+  take_labels(job.data.label_sets(), store);
+  store.postings = postings_of(store.rows, store.most_reached());
+  std::vector<std::string> texts(job.data.size());
+  for (size_t row = 0; row < texts.size(); ++row) texts[row] = beginning_of(job.document(row).text);
   store.texts = table_of_shown(texts);
   store.kinds = kinds_of(job.schema, job.data.term_count());
   return store;
@@ -89,21 +93,26 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
   for (size_t row = 0; row < added.size(); ++row) corrected.insert(ids_of(added[row]));
 
   std::vector<RoundedRow> all;
-  std::vector<uint32_t> all_labels;
+  LabelSetsBuilder all_sets;
   std::vector<std::string> all_texts;
   for (size_t row = 0; row < rows.size(); ++row) {
-    const uint32_t label = job.class_of_old[labels[row]];
+    const uint32_t first = label_of(row);
+    const std::vector<uint32_t> set = renumbered_set(has_sets() ? sets[row] : std::span(&first, 1), job.class_of_old);
     std::vector<uint32_t> terms = ids_of(rows[row]);
     for (uint32_t& term : terms) term = job.column_of_old[term];
-    if (label == no_id || corrected.contains(terms) || std::ranges::count(terms, no_id) > 0) continue;
+    if (set.empty() || corrected.contains(terms) || std::ranges::count(terms, no_id) > 0) continue;
     all.push_back(rows[row]);
-    all_labels.push_back(label);
+    all_sets.add(set);
     all_texts.emplace_back(text_of(row));
   }
   const size_t old_rows = all.size();
-  for (size_t row = 0; row < added.size(); ++row) all.push_back(added[row]);
-  all_labels.insert(all_labels.end(), job.added.labels.begin(), job.added.labels.end());
-  add_texts(job.batch, all_texts);
+  for (size_t row = 0; row < added.size(); ++row) {
+    all.push_back(added[row]);
+    all_sets.add(job.added.labels_of(row));
+    all_texts.push_back(beginning_of(job.document(row).text));
+  }
+  LabelSets all_labels = std::move(all_sets).build();
+  if (!has_sets()) all_labels.offsets = {};
 
   const auto store = std::make_shared<RowStore>();
   const auto size_of = [&](size_t row) { return all[row].size(); };
@@ -113,8 +122,8 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
       add(row < old_rows ? entry.with_id(job.column_of_old[entry.id()]) : entry);
     }
   });
-  store->postings = postings_of(store->rows);
-  store->labels = PackedNumbers::of(all_labels);
+  take_labels(all_labels, *store);
+  store->postings = postings_of(store->rows, most_reached());
   store->texts = table_of_shown(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
   return store;
@@ -124,6 +133,7 @@ void RowStore::save(ModelWriter& writer) const {
   rows.save(writer, "rows.terms");
   postings.save(writer, "rows.postings");
   labels.save(writer, "rows.labels");
+  sets.save(writer, "rows.sets");
   texts.save(writer, "rows.texts");
   writer.put_value("rows.kinds", kinds);
 }
@@ -133,6 +143,7 @@ RowStore RowStore::load(const StoredModel& stored) {
   RowStore store;
   store.labels = PackedNumbers::load(reader, "rows.labels");
   reader.require(store.labels.are_below(stored.class_count), "rows.labels");
+  store.sets = LabelSets::load(reader, "rows.sets", store.labels.size(), stored.class_count);
   store.rows = RoundedRows::load(reader, "rows.terms", store.labels.size(), stored.term_count);
   store.postings = RoundedRows::load(reader, "rows.postings", stored.term_count, store.labels.size());
   store.texts = StringTable::load(reader, "rows.texts");

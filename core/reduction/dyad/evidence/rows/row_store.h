@@ -11,7 +11,9 @@ struct RowStore final : Learned {
   RoundedRows rows;
   /// The same, term by term; of a common term, only the heaviest rows.
   RoundedRows postings;
+  /// Each row's label, or its first. `sets` has them all, and is empty unless the model takes sets.
   PackedNumbers labels;
+  LabelSets sets;
   /// The beginning of each row's text, for people to read. Empty if no row has text.
   StringTable texts;
   /// The words have the columns below the first, and the n-grams those from the second on.
@@ -21,6 +23,10 @@ struct RowStore final : Learned {
   } kinds = {};
 
   uint32_t label_of(size_t row) const { return static_cast<uint32_t>(labels[row]); }
+  bool has_sets() const { return !sets.offsets.empty(); }
+  std::span<const uint32_t> set_of(size_t row) const { return has_sets() ? sets[row] : std::span<const uint32_t>(); }
+  /// The rows that a search may reach.
+  size_t most_reached() const;
   std::string_view text_of(size_t row) const { return texts.size() == 0 ? "" : texts[row]; }
 
   static RowStore learn(const TrainingJob& job, const Weighting& weighting);

@@ -42,7 +42,7 @@ struct Sources {
                          parent == no_id ? no_id : first_names[parent], table.is_leaf(place) ? 0U : 1U});
       descriptions.push_back(table.description(place));
     }
-    for (const uint32_t row : coded_rows(job)) rows[row] = job.batch.document_of_label(row).text;
+    for (const uint32_t row : coded_rows(job)) rows[row] = job.document(row).text;
   }
 };
 

@@ -31,13 +31,19 @@ class Measurer {
   std::span<const Nearness> measure(const Shortlist& list, const VectorStore& store);
 
  private:
-  void measure_class(const Candidate& candidate, const VectorStore& store, Nearness& nearness);
+  void measure_classes(const Shortlist& list, const VectorStore& store);
+  /// A class may have most of the rows, so here it is judged by those among the nearest of all.
+  void measure_sets(const Shortlist& list, const VectorStore& store);
+  /// `own` are the class's nearest rows, best first.
+  void measure_class(const Candidate& candidate, std::span<const Scored> own, const VectorStore& store,
+                     Nearness& nearness);
   void compare_with_estimate(std::span<const Candidate> candidates);
 
   VectorQuery query_;
   LocalRidge ridge_;
-  /// The nearest rows of each candidate.
+  /// The rows of the regression.
   std::vector<Scored> near_;
+  std::vector<std::vector<Scored>> of_candidate_;
   std::vector<Nearness> all_;
   /// Of each candidate's centroid.
   std::vector<float> directions_;

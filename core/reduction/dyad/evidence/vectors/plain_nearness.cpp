@@ -65,6 +65,7 @@ class Space {
 };
 
 struct NearOne {
+  /// Among the candidates; with sets, among the store's rows.
   size_t place;
   Vector direction;
   double cosine;
@@ -88,7 +89,8 @@ std::vector<NearOne> nearest_rows(const Shortlist& list, size_t place, const Spa
 }
 
 Nearness nearness_of(const Vector& centroid, const std::vector<NearOne>& rows, const Space& space) {
-  Eigen::ArrayXd cosines(rows.size());
+  // A class with no row nearby is as one with a single row at right angles.
+  Eigen::ArrayXd cosines = Eigen::ArrayXd::Zero(std::max<Eigen::Index>(std::ssize(rows), 1));
   std::ranges::transform(rows, cosines.data(), &NearOne::cosine);
   const double sharpness = tuning.vectors.softmax_sharpness;
   return {.centroid = static_cast<float>(space.direction_of(centroid).dot(space.direction_of(space.whitened))),
@@ -111,28 +113,61 @@ Vector ridge_weights(const std::vector<NearOne>& rows) {
   return among.llt().solve(with_document);
 }
 
-}  // namespace
-
-std::vector<Nearness> plain_nearness(const Shortlist& list, const VectorStore& store) {
+/// Gives every candidate all but its estimate and its fit.
+std::vector<Nearness> nearness_in_classes(const Shortlist& list, const Space& space, const VectorStore& store) {
   std::vector<Nearness> all(list.candidates.size());
-  const Space space(*list.query, store);
-  if (space.centred.isZero()) return all;
-  std::vector<Vector> directions(all.size(), Vector::Zero(space.centred.size()));
   std::vector<NearOne> near;
   for (size_t place = 0; place < all.size(); ++place) {
     const std::vector<NearOne> own = nearest_rows(list, place, space, store);
     if (own.empty()) continue;
-    const Vector centroid = space.centroid_of(list.candidates[place]);
-    all[place] = nearness_of(centroid, own, space);
-    directions[place] = space.direction_of(centroid);
+    all[place] = nearness_of(space.centroid_of(list.candidates[place]), own, space);
     near.insert(near.end(), own.begin(), own.end());
   }
   keep_nearest(near, tuning.vectors.ridge_rows);
   const Vector weights = ridge_weights(near);
-  Vector estimate = Vector::Zero(space.centred.size());
-  for (Eigen::Index row = 0; row < weights.size(); ++row) {
+  for (Eigen::Index row = 0; row < weights.size(); ++row)
     all[near[row].place].ridge += static_cast<float>(weights[row]);
-    estimate += weights[row] * directions[near[row].place];
+  return all;
+}
+
+std::vector<Nearness> nearness_in_sets(const Shortlist& list, const Space& space, const VectorStore& store) {
+  const std::vector<Removal>& left_out = list.query->left_out.rows;
+  std::vector<NearOne> near;
+  for (uint32_t row = 0; row < store.rows.count(); ++row) {
+    const Vector direction = space.of(store.rows, row).normalized();
+    if (!direction.isZero() && (left_out.empty() || row != left_out[0].row))
+      near.push_back({row, direction, direction.dot(space.centred)});
+  }
+  keep_nearest(near, tuning.vectors.ridge_rows);
+  const Vector weights = ridge_weights(near);
+  std::vector<Nearness> all;
+  for (const Candidate& candidate : list.candidates) {
+    std::vector<NearOne> own;
+    double ridge = 0;
+    for (Eigen::Index row = 0; row < weights.size(); ++row) {
+      if (!has_label(store.sets[near[row].place], candidate.label) || near[row].place == candidate.without) continue;
+      own.push_back(near[row]);
+      ridge += weights[row];
+    }
+    keep_nearest(own, tuning.vectors.rows_of_class);
+    all.push_back(nearness_of(space.centroid_of(candidate), own, space));
+    all.back().ridge = static_cast<float>(ridge);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::vector<Nearness> plain_nearness(const Shortlist& list, const VectorStore& store) {
+  const Space space(*list.query, store);
+  if (space.centred.isZero()) return std::vector<Nearness>(list.candidates.size());
+  std::vector<Nearness> all = (store.has_sets() ? nearness_in_sets : nearness_in_classes)(list, space, store);
+  std::vector<Vector> directions(all.size(), Vector::Zero(space.centred.size()));
+  Vector estimate = Vector::Zero(space.centred.size());
+  for (size_t place = 0; place < all.size(); ++place) {
+    if (all[place].centroid_length > 0)
+      directions[place] = space.direction_of(space.centroid_of(list.candidates[place]));
+    estimate += double{all[place].ridge} * directions[place];
   }
   for (size_t place = 0; place < all.size(); ++place) {
     all[place].estimate = static_cast<float>(directions[place].dot(estimate.normalized()));

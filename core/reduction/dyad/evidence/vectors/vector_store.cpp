@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <locale>
+#include <numeric>
 #include <unordered_set>
 
 #include "core/base/hash.h"
@@ -17,20 +18,40 @@ constexpr size_t shortest_word = 3;
 
 bool is_letter(char byte) { return std::isalpha(byte, std::locale::classic()) || (byte & 0x80) != 0; }
 
-/// Each label of the batch is a row, and `order` lists them.
-ByteVectors centred_rows(const Batch& batch, std::span<const uint32_t> order, const Whitening& whitening) {
-  return {order.size(), whitening.size(), [&](size_t place, std::span<float> row) {
-            whitening.centre(batch.document_of_label(order[place]).vector, row);
-          }};
+/// `order` lists rows of the job's data.
+template <class Job>
+ByteVectors centred_rows(const Job& job, std::span<const uint32_t> order, const Whitening& whitening) {
+  return {order.size(), whitening.size(),
+          [&](size_t place, std::span<float> row) { whitening.centre(job.document(order[place]).vector, row); }};
 }
 
-ByteVectors centroids_of(const VectorStore& store) {
-  return {store.first_row.size() - 1, store.whitening.size(), [&](size_t label, std::span<float> mean) {
-            for (uint32_t row = store.first_row[label]; row < store.first_row[label + 1]; ++row)
-              store.rows.add_to(row, 1 / static_cast<float>(store.size_of(label)), mean);
-            store.whitening.whiten(mean);
-          }};
+std::vector<uint32_t> first_numbers(size_t count) {
+  std::vector<uint32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
 }
+
+/// Gives the store its classes. `sets` are those of its rows, which must be ordered by class unless they have offsets.
+void find_classes(const LabelSets& sets, uint32_t class_count, VectorStore& store) {
+  if (!sets.offsets.empty()) store.sets = sets;
+  const ClassMembers members(sets, class_count);
+  std::vector<uint32_t> starts = {0};
+  for (uint32_t label = 0; label < class_count; ++label) starts.push_back(starts.back() + members[label].size());
+  store.first_row = std::move(starts);
+  store.centroids = {class_count, store.whitening.size(), [&](size_t label, std::span<float> mean) {
+                       for (const uint32_t row : members[label])
+                         store.rows.add_to(row, 1 / static_cast<float>(store.size_of(label)), mean);
+                       store.whitening.whiten(mean);
+                     }};
+}
+
+/// A row of an updated store.
+struct KeptRow {
+  const ByteVectors* vectors;
+  uint32_t place;
+  std::vector<uint32_t> labels;
+  std::string text;
+};
 
 /// `old_of` has each class's number among `old`, or no_id. A taxonomy's labels are codes, and its names are rows.
 ByteVectors label_vectors(const Schema* schema, const Whitening& whitening, const ByteVectors& old,
@@ -70,6 +91,7 @@ std::string words_of_label(std::string_view label) {
 }
 
 uint32_t VectorStore::label_of(uint32_t row) const {
+  if (has_sets()) return sets[row][0];
   return std::upper_bound(first_row.begin(), first_row.end(), row) - first_row.begin() - 1;
 }
 
@@ -78,68 +100,63 @@ VectorStore VectorStore::learn(const LearningJob& job) {
   training.observer.progress("whitening", 0, 0);
   VectorStore store;
   store.whitening = Whitening::fit(training.batch, training.data.class_count);
-  std::vector<uint32_t> order;
-  std::vector<uint32_t> starts = {0};
-  for (uint32_t label = 0; label < training.data.class_count; ++label) {
-    std::ranges::copy(job.members[label], std::back_inserter(order));
-    starts.push_back(order.size());
-  }
-  store.first_row = std::move(starts);
+  const Dataset& data = training.data;
+  std::vector<uint32_t> order = first_numbers(data.size());
+  if (!data.has_sets()) std::ranges::stable_sort(order, {}, [&](uint32_t row) { return data.labels[row]; });
   store.place_of_row.resize(order.size());
   std::vector<std::string> texts;
+  std::vector<uint32_t> firsts;
   for (uint32_t place = 0; place < order.size(); ++place) {
     store.place_of_row[order[place]] = place;
-    texts.push_back(beginning_of(training.batch.document_of_label(order[place]).text));
+    texts.push_back(beginning_of(training.document(order[place]).text));
+    firsts.push_back(data.labels_of(order[place])[0]);
   }
   store.texts = table_of_shown(texts);
-  store.rows = centred_rows(training.batch, order, store.whitening);
+  store.rows = centred_rows(training, order, store.whitening);
   store.whitened_rows = {order.size(), store.whitening.size(), [&](size_t place, std::span<float> row) {
                            store.rows.add_to(place, 1, row);
                            store.whitening.whiten(row);
                          }};
-  store.centroids = centroids_of(store);
+  find_classes(data.has_sets() ? data.label_sets() : LabelSets{std::move(firsts)}, data.class_count, store);
   store.labels = label_vectors(training.schema, store.whitening, {}, {}, training.observer);
   return store;
 }
 
 std::shared_ptr<const Learned> VectorStore::updated(const UpdateJob& job, const ClassIndex& /*index*/) const {
-  std::vector<uint32_t> in_order(job.added.size());
-  std::iota(in_order.begin(), in_order.end(), 0);
-  const ByteVectors added = centred_rows(job.batch, in_order, whitening);
+  const ByteVectors added = centred_rows(job, first_numbers(job.added.size()), whitening);
   std::unordered_set<uint64_t> corrected;
   for (size_t row = 0; row < added.count(); ++row) {
     if (added.length(row) > 0) corrected.insert(hash_items(added.bytes(row)));
   }
 
-  const std::vector<uint32_t> old_of = job.old_classes();
-  const ClassMembers members(job.added);
-  std::vector<std::pair<const ByteVectors*, uint32_t>> sources;
-  std::vector<std::string> all_texts;
-  std::vector<uint32_t> starts = {0};
-  for (uint32_t label = 0; label < old_of.size(); ++label) {
-    const uint32_t old = old_of[label];
-    for (uint32_t own = 0; old != no_id && own < size_of(old); ++own) {
-      const uint32_t row = first_row[old] + own;
-      if (corrected.contains(hash_items(rows.bytes(row)))) continue;
-      sources.emplace_back(&rows, row);
-      all_texts.emplace_back(text_of(row));
-    }
-    for (const uint32_t row : members[label]) {
-      sources.emplace_back(&added, row);
-      all_texts.push_back(beginning_of(job.batch.document_of_label(row).text));
-    }
-    starts.push_back(sources.size());
+  std::vector<KeptRow> kept;
+  for (uint32_t row = 0; row < rows.count(); ++row) {
+    const uint32_t first = label_of(row);
+    std::vector<uint32_t> set = renumbered_set(has_sets() ? sets[row] : std::span(&first, 1), job.class_of_old);
+    if (!set.empty() && !corrected.contains(hash_items(rows.bytes(row))))
+      kept.push_back({&rows, row, std::move(set), std::string(text_of(row))});
   }
+  for (uint32_t row = 0; row < added.count(); ++row) {
+    const std::span<const uint32_t> set = job.added.labels_of(row);
+    kept.push_back({&added, row, {set.begin(), set.end()}, beginning_of(job.document(row).text)});
+  }
+  if (!has_sets()) std::ranges::stable_sort(kept, {}, &KeptRow::labels);
+
   const auto store = std::make_shared<VectorStore>();
   store->whitening = whitening;
-  store->rows = {sources.size(), whitening.size(), [&](size_t place, std::span<float> row) {
-                   sources[place].first->add_to(sources[place].second, 1, row);
-                 }};
-  store->first_row = std::move(starts);
+  store->rows = {kept.size(), whitening.size(),
+                 [&](size_t place, std::span<float> row) { kept[place].vectors->add_to(kept[place].place, 1, row); }};
+  LabelSetsBuilder all_sets;
+  std::vector<std::string> all_texts;
+  for (KeptRow& row : kept) {
+    all_sets.add(row.labels);
+    all_texts.push_back(std::move(row.text));
+  }
   store->texts = table_of_shown(all_texts);
-  store->centroids = centroids_of(*store);
+  const LabelSets all_labels = std::move(all_sets).build();
+  find_classes(has_sets() ? all_labels : LabelSets{all_labels.ids}, job.added.class_count, *store);
   // The scorer knows what a label's meaning is worth only if it learned from some.
-  if (labels.count() > 0) store->labels = label_vectors(job.schema, whitening, labels, old_of, {});
+  if (labels.count() > 0) store->labels = label_vectors(job.schema, whitening, labels, job.old_classes(), {});
   return store;
 }
 
@@ -147,6 +164,7 @@ void VectorStore::save(ModelWriter& writer) const {
   whitening.save(writer, "vectors.whitening");
   rows.save(writer, "vectors.rows");
   writer.put_array("vectors.first_row", first_row);
+  sets.save(writer, "vectors.sets");
   texts.save(writer, "vectors.texts");
   centroids.save(writer, "vectors.centroids");
   labels.save(writer, "vectors.labels");
@@ -158,9 +176,11 @@ VectorStore VectorStore::load(const StoredModel& stored) {
   store.whitening = Whitening::load(reader, "vectors.whitening", stored.vector_size);
   store.rows = ByteVectors::load(reader, "vectors.rows", stored.vector_size);
   store.first_row = reader.array<uint32_t>("vectors.first_row", size_t{stored.class_count} + 1);
-  reader.require(store.first_row[0] == 0 && std::ranges::is_sorted(store.first_row) &&
-                     store.first_row[stored.class_count] == store.rows.count(),
-                 "vectors.first_row");
+  store.sets = LabelSets::load(reader, "vectors.sets", store.rows.count(), stored.class_count);
+  reader.require(
+      store.first_row[0] == 0 && std::ranges::is_sorted(store.first_row) &&
+          store.first_row[stored.class_count] == (store.has_sets() ? store.sets.ids.size() : store.rows.count()),
+      "vectors.first_row");
   store.texts = StringTable::load(reader, "vectors.texts");
   reader.require(store.texts.size() == 0 || store.texts.size() == store.rows.count(), "vectors.texts");
   store.centroids = ByteVectors::load(reader, "vectors.centroids", stored.vector_size);

@@ -19,9 +19,12 @@ class VectorSource final : public CandidateSource {
     for (const Removal& removal : query.left_out.rows) skipped_.push_back(store_.place_of_row[removal.row]);
     rows_.clear();
     vector_.add_nearest_rows(0, store_.rows.count(), tuning.vectors.row_proposals, skipped_, rows_);
-    for (const Scored& near : rows_) {
-      const uint32_t label = store_.label_of(near.label);
+    const auto add = [&](uint32_t label) {
       if (proposals.size() < count && find_class(proposals, label) == proposals.end()) proposals.push_back({label});
+    };
+    for (const Scored& near : rows_) {
+      add(store_.label_of(near.label));
+      std::ranges::for_each(store_.set_of(near.label), add);
     }
   }
 
@@ -59,7 +62,8 @@ std::vector<NearRow> rows_near_in_meaning(std::span<const Evidence> evidence, co
     query.add_nearest_rows(0, store->rows.count(), most, {}, found);
   std::vector<NearRow> rows;
   rows.reserve(found.size());
-  for (const auto [row, cosine] : found) rows.push_back({store->label_of(row), cosine, store->text_of(row)});
+  for (const auto [row, cosine] : found)
+    rows.push_back({store->label_of(row), cosine, store->text_of(row), store->set_of(row)});
   return rows;
 }
 
