@@ -15,6 +15,7 @@
 #include "core/model/answerer.h"
 #include "core/model/reasons.h"
 #include "core/model/row_vectors.h"
+#include "core/model/set_terms.h"
 #include "core/model/taxonomy_training.h"
 #include "core/model/trust.h"
 #include "core/model/update.h"
@@ -31,6 +32,7 @@ template <class T>
 using Input = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Csr = std::tuple<Input<uint64_t>, Input<uint32_t>, Input<float>>;
 using Strings = std::vector<std::string_view>;
+using Labels = std::pair<Strings, SetSizes>;
 /// Empty if every row counts once.
 using Weights = std::vector<float>;
 using Terms = std::variant<Csr, Strings>;
@@ -81,32 +83,33 @@ ClassTable taxonomy_of(const std::vector<ClassFields>& given, bool any_level) {
   return ClassTable(classes, any_level);
 }
 
-Classifier train(const std::string& name, const Rows& rows, const Strings& labels, const Weights& weights,
+Classifier train(const std::string& name, const Rows& rows, const Labels& labels, const Weights& weights,
                  const ClassTable& taxonomy, const Settings& settings, uint64_t seed, size_t threads) {
   const Method& method = find_method(all_methods(), name);
-  const TrainingOptions options(method, settings);
+  const TrainingOptions options(method, labels.second ? with_set_terms(method.default_terms, settings) : settings);
   Classifier trained;
   run_interruptibly(threads, [&](const Observer& observer) {
-    trained =
-        train_from_memory(method, options, {borrow(rows), labels, weights, taxonomy, vectors_in(rows)}, seed, observer);
+    trained = train_from_memory(method, options,
+                                {borrow(rows), labels.first, weights, taxonomy, vectors_in(rows), labels.second}, seed,
+                                observer);
   });
   return trained;
 }
 
-Classifier updated(const Classifier& old, const Rows& rows, const Strings& labels, const Weights& weights,
+Classifier updated(const Classifier& old, const Rows& rows, const Labels& labels, const Weights& weights,
                    const ClassTable& taxonomy, const std::vector<std::string>& removed, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed = update_from_memory(old, labels.empty() ? MemoryRows() : borrow(rows), labels, removed, observer, weights,
-                                 taxonomy, vectors_in(rows));
+    changed = update_from_memory(old, labels.first.empty() ? MemoryRows() : borrow(rows), labels.first, removed,
+                                 observer, weights, taxonomy, vectors_in(rows), labels.second);
   });
   return changed;
 }
 
-Classifier calibrated(const Classifier& old, const Rows& rows, const Strings& labels, size_t threads) {
+Classifier calibrated(const Classifier& old, const Rows& rows, const Labels& labels, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed = calibrate_from_memory(old, borrow(rows), labels, observer, vectors_in(rows));
+    changed = calibrate_from_memory(old, borrow(rows), labels.first, observer, vectors_in(rows), labels.second);
   });
   return changed;
 }
@@ -145,8 +148,8 @@ nb::tuple predict(const Classifier& classifier, const Rows& given, size_t top_k,
 
 std::vector<Answer> answer(const Classifier& classifier, const Rows& given, size_t top_k,
                            std::optional<double> min_probability, std::optional<double> precision, bool back_off,
-                           size_t threads) {
-  const Answerer answerer(classifier, {top_k, min_probability, precision, back_off});
+                           bool labels, size_t threads) {
+  const Answerer answerer(classifier, {top_k, min_probability, precision, back_off, labels});
   const MemoryRows rows = borrow(given);
   std::vector<Answer> answers(size_of(rows));
   for_each_piece(classifier, given, threads,
@@ -179,11 +182,13 @@ auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, 
   if (by_meaning && classifier.schema.vector_size == 0) fail("the model has no vectors; train it with an encoder");
   const auto find = by_meaning ? &Model::nearest_in_meaning : &Model::nearest_rows;
   const MemoryRows rows = borrow(given);
-  std::vector<std::vector<std::tuple<uint32_t, float, std::string_view>>> table(size_of(rows));
+  std::vector<std::vector<std::tuple<std::vector<uint32_t>, float, std::string_view>>> table(size_of(rows));
   for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     for (size_t row = 0; row < batch.size(); ++row) {
-      for (const NearRow& near : std::invoke(find, *classifier.model, batch[row], most))
-        table[first + row].emplace_back(near.label, near.cosine, near.text);
+      for (const NearRow& near : std::invoke(find, *classifier.model, batch[row], most)) {
+        const std::span<const uint32_t> labels = near.labels.empty() ? std::span(&near.label, 1) : near.labels;
+        table[first + row].emplace_back(std::vector(labels.begin(), labels.end()), near.cosine, near.text);
+      }
     }
   });
   return table;
@@ -254,10 +259,11 @@ NB_MODULE(_core, module) {
       .def_ro("name", &Answer::name)
       .def_ro("score", &Answer::score)
       .def_ro("guesses", &Answer::guesses)
+      .def_ro("labels", &Answer::labels)
       .def_prop_ro("status", [](const Answer& self) { return name_of(self.status); });
   nb::class_<Classifier>(module, "Model")
       .def("predict", predict)
-      .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg())
+      .def("answer", answer, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
       .def("explain", explain)
       .def("nearest_rows", nearest_rows)
       .def("updated", updated)
@@ -268,6 +274,7 @@ NB_MODULE(_core, module) {
       .def_prop_ro("method", [](const Classifier& self) { return self.method->name; })
       .def_prop_ro("why_uncalibrated", why_uncalibrated)
       .def_prop_ro("taxonomy", [](const Classifier& self) { return self.schema.classes; })
+      .def_prop_ro("takes_sets", [](const Classifier& self) { return self.schema.takes_sets; })
       .def_prop_ro("options", options_of)
       .def_prop_ro("labels", [](const Classifier& self) { return self.schema.labels.to_vector(); })
       .def_prop_ro("class_sizes", [](const Classifier& self) { return self.class_sizes.to_vector(); });

@@ -28,7 +28,7 @@ class Explanation(NamedTuple):
 
 
 class NearRow(NamedTuple):
-    """`text` is the beginning of the training row's, or empty if it had none."""
+    """`text` is the beginning of the training row's, or empty if it had none. With sets, `label` is a list."""
 
     label: Any
     cosine: float

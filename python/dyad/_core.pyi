@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 _Terms = list[str] | tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 # With their vectors (float32), of which there may be no columns.
 _Rows = tuple[_Terms, NDArray[Any]]
+# All the labels, and how many of them each row has, or None for one each.
+_Labels = tuple[list[str], list[int] | None]
 # Code, name, description, parent and synonyms.
 _Class = tuple[str, str, str, str, list[str]]
 
@@ -20,6 +22,7 @@ class Answer:
     score: float
     status: Literal["ok", "doubtful", "no_known_term", "coarse"]
     guesses: list[Guess]
+    labels: list[Guess]
 
 class Taxonomy:
     def name_of(self, code: str, /) -> str: ...
@@ -33,6 +36,7 @@ class Model:
     labels: list[str]
     class_sizes: list[int]
     why_uncalibrated: str
+    takes_sets: bool
     def predict(self, rows: _Rows, top_k: int, threads: int, /) -> tuple[NDArray[Any], NDArray[Any]]: ...
     def answer(
         self,
@@ -41,6 +45,7 @@ class Model:
         min_probability: float | None,
         precision: float | None,
         back_off: bool,
+        labels: bool,
         threads: int,
         /,
     ) -> list[Answer]: ...
@@ -49,12 +54,12 @@ class Model:
     ) -> list[list[tuple[int, float, list[tuple[str, float]]]]]: ...
     def nearest_rows(
         self, rows: _Rows, most: int, by_meaning: bool, threads: int, /
-    ) -> list[list[tuple[int, float, str]]]: ...
-    def calibrated(self, rows: _Rows, labels: list[str], threads: int, /) -> Model: ...
+    ) -> list[list[tuple[list[int], float, str]]]: ...
+    def calibrated(self, rows: _Rows, labels: _Labels, threads: int, /) -> Model: ...
     def updated(
         self,
         rows: _Rows,
-        labels: list[str],
+        labels: _Labels,
         weights: list[float],
         taxonomy: Taxonomy,
         removed: list[str],
@@ -66,7 +71,7 @@ class Model:
 def train(
     method: str,
     rows: _Rows,
-    labels: list[str],
+    labels: _Labels,
     weights: list[float],
     taxonomy: Taxonomy,
     options: dict[str, str],

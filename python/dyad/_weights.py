@@ -1,5 +1,6 @@
 """Applies `sample_weight`, which says how often each row was given."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ from dyad._rows import Rows, Terms
 
 
 class Weighted(NamedTuple):
-    """`weights` is empty if every row counts once."""
+    """`names` has a label's, or a list of them, for each row. `weights` is empty if every row counts once."""
 
     rows: Rows
-    names: list[str]
+    names: list[Any]
     weights: list[float]
 
 
@@ -29,7 +30,7 @@ def _select(rows: Rows, chosen: list[int]) -> Rows:
     return Rows(_select_terms(rows.terms, chosen), rows.vectors[chosen] if rows.vectors.size else rows.vectors)
 
 
-def weighted(rows: Rows, names: list[str], sample_weight: Any, method: str) -> Weighted:
+def weighted(rows: Rows, names: list[Any], sample_weight: Any, method: str) -> Weighted:
     """Rows of weight 0 are dropped. Only `dyad` keeps a count for each text; another method gets the rows repeated."""
     if sample_weight is None:
         return Weighted(rows, names, [])
@@ -48,3 +49,13 @@ def weighted(rows: Rows, names: list[str], sample_weight: Any, method: str) -> W
         raise ValueError(f"method '{method}' takes only whole sample weights, as numbers of repeats")
     chosen = np.repeat(np.arange(size), weights.astype(np.int64)).tolist()
     return Weighted(_select(rows, chosen), [names[row] for row in chosen], [])
+
+
+def with_labels_only(given: Weighted) -> Weighted:
+    """Skips the rows whose set is empty, as the program does."""
+    chosen = [row for row, names in enumerate(given.names) if names]
+    if len(chosen) == len(given.names) or given.rows.size != len(given.names):
+        return given
+    warnings.warn(f"rows without a label were skipped: {len(given.names) - len(chosen)}", stacklevel=4)
+    weights = [given.weights[row] for row in chosen] if given.weights else []
+    return Weighted(_select(given.rows, chosen), [given.names[row] for row in chosen], weights)
