@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from protocol import TOP, Job
+from protocol import Job
 
 PREFIX = "__label__"
 
@@ -22,15 +22,15 @@ def version() -> str:
     return "binary " + hashlib.sha256(Path(program).read_bytes()).hexdigest()[:12]
 
 
-def texts(job: Job) -> Iterator[tuple[str, str]]:
+def texts(job: Job) -> Iterator[tuple[list[str], str]]:
     with job.rows.open(encoding="utf-8", newline="\n") as lines:
         for line in lines:
-            label, _, text = line.partition("\t")
-            yield label, " ".join(re.findall(r"[^\W_]+|\S", text.lower()))
+            *labels, text = line.split("\t")
+            yield labels, " ".join(re.findall(r"[^\W_]+|\S", text.lower()))
 
 
 def train(job: Job) -> None:
-    lines = [f"{PREFIX}{quote(label)} {text}" for label, text in texts(job)]
+    lines = ["".join(f"{PREFIX}{quote(label)} " for label in labels) + text for labels, text in texts(job)]
     random.Random(int(job.options["seed"])).shuffle(lines)
     command = ["fasttext", "supervised", "-input", job.write("rows", lines), "-output", job.model, "-verbose", "0"]
     del lines
@@ -52,7 +52,7 @@ def predict(job: Job) -> None:
     if not Path(f"{job.model}.bin").exists():
         job.answer([[]] * sum(job.has_terms))
         return
-    command = ["fasttext", "predict", f"{job.model}.bin", job.write("rows", filter(None, lines)), str(TOP)]
+    command = ["fasttext", "predict", f"{job.model}.bin", job.write("rows", filter(None, lines)), str(job.top_k)]
     with job.timed("work"):
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     job.answer([[unquote(word.removeprefix(PREFIX)) for word in line.split()] for line in output.splitlines()])

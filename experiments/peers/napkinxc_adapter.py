@@ -3,7 +3,7 @@
 from importlib import metadata
 
 from napkinxc.models import PLT
-from protocol import TOP, Job
+from protocol import Job
 
 
 def version() -> str:
@@ -30,5 +30,5 @@ def predict(job: Job) -> None:
         model = PLT(job.model, threads=job.threads)
         model.load()
     with job.timed("work"):
-        rankings = model.predict_for_file(file, top_k=TOP)
+        rankings = model.predict_for_file(file, top_k=job.top_k)
     job.answer(rankings)

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 
 import omikuji
-from protocol import TOP, Job
+from protocol import Job
 from scipy.sparse import load_npz
 
 TREES: dict[str, dict[str, int]] = {
@@ -42,7 +42,7 @@ def predict(job: Job) -> None:
 
     def rank(begin: int, end: int) -> list[int]:
         pairs = zip(ids[begin:end], values[begin:end], strict=True)
-        return [label for label, _ in model.predict(pairs, int(job.options["beam"]), TOP)]
+        return [label for label, _ in model.predict(pairs, int(job.options["beam"]), job.top_k)]
 
     with job.timed("work"), ThreadPoolExecutor(job.threads) as pool:
         rankings = list((map if job.threads == 1 else pool.map)(rank, ends[:-1], ends[1:]))

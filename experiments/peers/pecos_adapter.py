@@ -6,7 +6,7 @@ import numpy as np
 from pecos.utils import smat_util
 from pecos.xmc import Indexer, LabelEmbeddingFactory
 from pecos.xmc.xlinear.model import XLinearModel
-from protocol import TOP, Job
+from protocol import Job
 from scipy.sparse import csc_matrix
 
 
@@ -16,8 +16,10 @@ def version() -> str:
 
 def train(job: Job) -> None:
     file, labels = job.as_npz()
-    places = (np.arange(len(labels)), labels)
-    targets = csc_matrix((np.ones(len(labels), np.float32), places), (len(labels), int(job.options["classes"])))
+    places = np.array([(row, label) for row, own in enumerate(labels) for label in own], dtype=np.int64)
+    targets = csc_matrix(
+        (np.ones(len(places), np.float32), tuple(places.T)), (len(labels), int(job.options["classes"]))
+    )
     with job.timed("read"):
         rows = smat_util.load_matrix(file)
     with job.timed("work"):
@@ -36,6 +38,6 @@ def predict(job: Job) -> None:
     with job.timed("read"):
         rows = smat_util.load_matrix(file)
     with job.timed("work"):
-        scores = model.predict(rows, beam_size=int(job.options["beam"]), only_topk=TOP, threads=job.threads)
+        scores = model.predict(rows, beam_size=int(job.options["beam"]), only_topk=job.top_k, threads=job.threads)
     ranked = smat_util.sorted_csr(scores)
     job.answer([ranking.tolist() for ranking in np.split(ranked.indices, ranked.indptr[1:-1])])

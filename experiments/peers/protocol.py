@@ -4,11 +4,9 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
-
-TOP = 5
 
 
 @dataclass
@@ -21,6 +19,10 @@ class Job:
     seconds: dict[str, float] = field(default_factory=dict)
     has_terms: list[bool] = field(default_factory=list)
 
+    @property
+    def top_k(self) -> int:
+        return int(self.options["top_k"])
+
     @contextmanager
     def timed(self, phase: str) -> Iterator[None]:
         start = time.perf_counter()
@@ -28,7 +30,7 @@ class Job:
         self.seconds[f"{phase}_seconds"] = time.perf_counter() - start
 
     def vectors(self) -> Iterator[tuple[str, str]]:
-        """The label and features of each row that has a term. Some peers drop the others without a word."""
+        """The labels and features of each row that has a term. Some peers drop the others without a word."""
         self.has_terms.clear()
         with self.rows.open() as lines:
             for line in lines:
@@ -47,18 +49,20 @@ class Job:
         header = f"{sum(1 for _ in self.vectors())} {int(self.options['features']) + 1} {self.options['classes']}"
         return self.write("rows", chain([header], map(" ".join, self.vectors())))
 
-    def as_npz(self) -> tuple[str, Any]:
-        """The file of a SciPy matrix of the rows that have a term, and their labels."""
+    def as_npz(self) -> tuple[str, list[tuple[float, ...]]]:
+        """The file of a SciPy matrix of the rows that have a term, and the labels of each."""
         import numpy as np
         from scipy.sparse import save_npz
         from sklearn.datasets import load_svmlight_file
 
         columns = int(self.options["features"])
-        rows, labels = load_svmlight_file(self.rows, n_features=columns, dtype=np.float32, zero_based=False)
+        rows, labels = load_svmlight_file(
+            self.rows, n_features=columns, dtype=np.float32, multilabel=True, zero_based=False
+        )
         kept = rows.getnnz(axis=1) > 0
         self.has_terms = kept.tolist()
         save_npz(self.scratch / "rows.npz", rows[kept], compressed=False)
-        return str(self.scratch / "rows.npz"), labels[kept].astype(np.int64)
+        return str(self.scratch / "rows.npz"), list(compress(labels, self.has_terms))
 
     def answer(self, rankings: list[Any]) -> None:
         """Takes one ranking for each row that has a term, and gives the others an empty line."""
