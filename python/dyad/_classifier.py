@@ -80,8 +80,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> Classifier:
         """A row of weight 3 counts as three equal rows, and one of weight 0 as none.
 
-        y has a label for each row; or a list or set of labels; or is an indicator matrix. With a taxonomy, X and y may be
-        empty lists.
+        y has a label for each row; or a list or set of labels; or is an indicator matrix. With a taxonomy, X and y
+        may be empty lists.
         """
         settings = as_settings(self._options)
         given = self._given(X, y, sample_weight, vectors, taxonomy.labels() if taxonomy else {}, reset=True)

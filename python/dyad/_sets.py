@@ -26,7 +26,7 @@ def _of_matrix(y: Any) -> Sets:
     try:
         matrix = sparse.csr_matrix(y if sparse.issparse(y) else np.asarray(y, dtype=float), copy=True)
         matrix.sum_duplicates()
-        is_indicator = np.isin(matrix.data, (0, 1)).all()
+        is_indicator = bool(np.isin(matrix.data, (0, 1)).all())
     except (TypeError, ValueError):
         is_indicator = False
     if not is_indicator:
