@@ -31,12 +31,14 @@ void add_rows(const Classifier& classifier, std::span<const NearRow> rows, const
     if (const std::string_view name = classifier.schema.classes.name_of(label); !name.empty())
       json.back()["name"] = name;
     std::vector<std::string> shown;
+    if (!near.labels.empty()) json.back()["labels"] = Json::array();
     for (const uint32_t each : near.labels) {
+      if (each < classifier.schema.first_label()) continue;
       json.back()["labels"].push_back(classifier.label_of(each));
       shown.push_back(with_name(classifier.label_of(each), classifier.schema.classes));
     }
-    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine,
-                        shown.empty() ? with_name(label, classifier.schema.classes) : join(shown, ", "),
+    if (shown.empty()) shown.push_back(label.empty() ? "(no label)" : with_name(label, classifier.schema.classes));
+    text += fmt::format("    {:4.2f}  {}{}\n", near.cosine, join(shown, ", "),
                         near.text.empty() ? "" : "  " + excerpt(near.text));
   }
 }

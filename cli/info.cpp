@@ -20,7 +20,7 @@ Json describe(const Classifier& classifier) {
                {"format_version", classifier.format_version},
                {"input", classifier.schema.content == Content::text ? "text" : "libsvm"},
                {"rows", std::accumulate(classifier.class_sizes.begin(), classifier.class_sizes.end(), uint64_t{0})},
-               {"classes", classifier.class_count()},
+               {"classes", classifier.schema.label_count()},
                {"terms", classifier.schema.vocabulary.size()},
                {"weighting", classifier.model->weighting().name()},
                {"seed", classifier.seed},

@@ -28,7 +28,7 @@ struct Arguments {
 /// So that a mistyped label shows.
 void tell_new_classes(const StringTable& old, const Schema& updated) {
   constexpr size_t most_shown = 50;
-  std::vector<std::string> labels = updated.labels.to_vector();
+  std::vector<std::string> labels = updated.label_list();
   std::erase_if(labels, [&](const std::string& label) { return old.find(label) != no_id; });
   const size_t count = labels.size();
   labels.resize(std::min(count, most_shown));
@@ -73,7 +73,7 @@ void update_model(const Arguments& arguments) {
   updated.save(file);
   tell_new_classes(old.schema.labels, updated.schema);
   tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
-                   count_of(updated.class_count(), "class", "classes"), old.class_count()));
+                   count_of(updated.schema.label_count(), "class", "classes"), old.schema.label_count()));
   if (const std::string summary = summary_of_confidence(updated); updated.coded && !summary.empty()) tell(summary);
 }
 

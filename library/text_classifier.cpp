@@ -114,7 +114,7 @@ void TextClassifier::calibrate(const Strings& texts, const Strings& labels) {
   });
 }
 
-TextClassifier::Strings TextClassifier::labels() const { return state_->schema.labels.to_vector(); }
+TextClassifier::Strings TextClassifier::labels() const { return state_->schema.label_list(); }
 
 std::vector<ClassInfo> TextClassifier::classes() const { return state_->schema.classes.to_vector(); }
 

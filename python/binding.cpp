@@ -100,8 +100,9 @@ Classifier updated(const Classifier& old, const Rows& rows, const Labels& labels
                    const ClassTable& taxonomy, const std::vector<std::string>& removed, size_t threads) {
   Classifier changed;
   run_interruptibly(threads, [&](const Observer& observer) {
-    changed = update_from_memory(old, labels.first.empty() ? MemoryRows() : borrow(rows), labels.first, removed,
-                                 observer, weights, taxonomy, vectors_in(rows), labels.second);
+    const bool has_no_rows = labels.second ? labels.second->empty() : labels.first.empty();
+    changed = update_from_memory(old, has_no_rows ? MemoryRows() : borrow(rows), labels.first, removed, observer,
+                                 weights, taxonomy, vectors_in(rows), labels.second);
   });
   return changed;
 }
@@ -130,15 +131,20 @@ void for_each_piece(const Classifier& classifier, const Rows& rows, size_t threa
   });
 }
 
+/// Among the labels that Python is given; -1 for none.
+int32_t place_of(uint32_t label, const Classifier& classifier) {
+  return label == no_id ? -1 : static_cast<int32_t>(label) - static_cast<int32_t>(classifier.schema.first_label());
+}
+
 nb::tuple predict(const Classifier& classifier, const Rows& given, size_t top_k, size_t threads) {
   const MemoryRows rows = borrow(given);
-  const size_t width = std::clamp<size_t>(top_k, 1, classifier.class_count());
+  const size_t width = std::clamp<size_t>(top_k, 1, classifier.schema.label_count());
   std::vector<int32_t> labels(size_of(rows) * width);
   std::vector<float> scores(labels.size());
   for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     const Predictions found = classifier.predict_batch(batch, width);
     for (size_t cell = 0; cell < found.size() * width; ++cell) {
-      labels[first * width + cell] = static_cast<int32_t>(found[cell / width][cell % width].label);
+      labels[first * width + cell] = place_of(found[cell / width][cell % width].label, classifier);
       scores[first * width + cell] = found[cell / width][cell % width].score;
     }
   });
@@ -171,7 +177,7 @@ auto explain(const Classifier& classifier, const Rows& given, size_t top_k, size
         Words spoken;
         for (const Reason& reason : explainer.reasons_for(guess.label, words))
           spoken.emplace_back(reason.term, reason.share);
-        table[first + row].emplace_back(guess.label, guess.score, spoken);
+        table[first + row].emplace_back(place_of(guess.label, classifier), guess.score, spoken);
       }
     }
   });
@@ -182,12 +188,15 @@ auto nearest_rows(const Classifier& classifier, const Rows& given, size_t most, 
   if (by_meaning && classifier.schema.vector_size == 0) fail("the model has no vectors; train it with an encoder");
   const auto find = by_meaning ? &Model::nearest_in_meaning : &Model::nearest_rows;
   const MemoryRows rows = borrow(given);
-  std::vector<std::vector<std::tuple<std::vector<uint32_t>, float, std::string_view>>> table(size_of(rows));
+  std::vector<std::vector<std::tuple<std::vector<int32_t>, float, std::string_view>>> table(size_of(rows));
   for_each_piece(classifier, given, threads, [&](size_t first, const Batch& batch) {
     for (size_t row = 0; row < batch.size(); ++row) {
       for (const NearRow& near : std::invoke(find, *classifier.model, batch[row], most)) {
-        const std::span<const uint32_t> labels = near.labels.empty() ? std::span(&near.label, 1) : near.labels;
-        table[first + row].emplace_back(std::vector(labels.begin(), labels.end()), near.cosine, near.text);
+        std::vector<int32_t> places;
+        for (const uint32_t label : near.labels.empty() ? std::span(&near.label, 1) : near.labels)
+          places.push_back(place_of(label, classifier));
+        std::erase(places, -1);
+        table[first + row].emplace_back(std::move(places), near.cosine, near.text);
       }
     }
   });
@@ -276,8 +285,10 @@ NB_MODULE(_core, module) {
       .def_prop_ro("taxonomy", [](const Classifier& self) { return self.schema.classes; })
       .def_prop_ro("takes_sets", [](const Classifier& self) { return self.schema.takes_sets; })
       .def_prop_ro("options", options_of)
-      .def_prop_ro("labels", [](const Classifier& self) { return self.schema.labels.to_vector(); })
-      .def_prop_ro("class_sizes", [](const Classifier& self) { return self.class_sizes.to_vector(); });
+      .def_prop_ro("labels", [](const Classifier& self) { return self.schema.label_list(); })
+      .def_prop_ro("class_sizes", [](const Classifier& self) {
+        return std::vector(self.class_sizes.begin() + self.schema.first_label(), self.class_sizes.end());
+      });
 }
 
 }  // namespace dyad::python

@@ -113,6 +113,8 @@ std::vector<std::string> doubts_about_rows(const Batch& batch, const Vocabulary&
         "the first label, {}, is unlike all others; if its line is a header, give --header or name the columns",
         excerpt(labels[batch.labels.ids[0]])));
   }
+  if (labelled > batch.size() && labels.size() == 2 && labels[0] == "0" && labels[1] == "1")
+    doubts.emplace_back("the labels are 0 and 1; if a row's list says which labels it has, list their names instead");
   if (feature_zero_is_row_id(vocabulary, batch.terms))
     doubts.emplace_back("feature 0 differs on every row; if it is a row id, give --drop-feature-zero");
   return doubts;

@@ -3,6 +3,9 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/strings.h"
 #include "core/model/given_sets.h"
 #include "core/model/set_rule.h"
 
@@ -15,11 +18,15 @@ constexpr float least_judged = 0.05F;
 /// A row of the file, with all its labels.
 struct JudgedRow {
   std::vector<Outcome> outcomes;
-  std::vector<std::string_view> labels;
+  std::vector<std::string> labels;
   RankingTally ranking = {};
   std::vector<uint32_t> set = {};
   std::vector<Confidence> label_confidence = {};
   double loss = 0;
+  bool is_seen = false;
+  /// Only for a model of sets, whose rows may have to be joined: the answers, and a hash of the text and given vector.
+  std::vector<Scored> answers = {};
+  uint64_t key = 0;
 };
 
 class Judge {
@@ -36,14 +43,20 @@ class Judge {
       ranks_all_->set_prediction_options({{"candidates", std::to_string(classifier.class_count())}});
   }
 
-  std::vector<JudgedRow> judge(const BlockSets& block) const {
+  std::vector<JudgedRow> judge(const RecordBlock& records, const Batch& batch) const {
+    const BlockSets block(records, batch);
     const size_t candidates = classifier_.candidate_count();
-    const Predictions predictions =
-        classifier_.predict_batch(block.rows, std::max({backs_off_ ? back_off_width : ranked_answers, set_rule_.most,
-                                                        candidates < classifier_.class_count() ? candidates : 0}));
+    const Predictions predictions = classifier_.predict_batch(
+        block.rows, std::max({backs_off_ ? back_off_width : ranked_answers, set_rule_.most,
+                              candidates < classifier_.schema.label_count() ? candidates : 0}));
     std::vector<JudgedRow> rows;
     for (uint32_t row = 0; row < block.rows.size(); ++row) {
-      rows.push_back(judge_row(block.labels[row], predictions[row], classifier_.has_seen(block.rows[row])));
+      rows.push_back(judge_row({block.labels[row].begin(), block.labels[row].end()}, predictions[row],
+                               classifier_.has_seen(block.rows[row])));
+      if (classifier_.schema.takes_sets) {
+        rows.back().answers.assign(predictions[row].begin(), predictions[row].end());
+        rows.back().key = hash_bytes(block.bodies[row]) + hash_of_vector(block.rows[row].given_vector());
+      }
       if (!ranks_all_) continue;
       const Predictions all = ranks_all_->predict_batch(block.rows.select({&row, 1}), no_id);
       for (const Outcome& outcome : rows.back().outcomes) rows.back().loss += ranking_loss(outcome.truth, all[0]);
@@ -51,12 +64,31 @@ class Judge {
     return rows;
   }
 
+  /// Equal rows, which have at most one label each, become one with them all.
+  std::vector<JudgedRow> joined(std::vector<JudgedRow> spread) const {
+    std::vector<JudgedRow> rows;
+    std::unordered_map<uint64_t, size_t> places;
+    for (JudgedRow& row : spread) {
+      const auto [entry, is_new] = places.emplace(row.key, rows.size());
+      if (is_new) {
+        rows.push_back(std::move(row));
+      } else if (JudgedRow& first = rows[entry->second];
+                 !row.labels.empty() && std::ranges::count(first.labels, row.labels[0]) == 0) {
+        const double loss = first.loss + row.loss;
+        first.labels.push_back(row.labels[0]);
+        first = judge_row(first.labels, row.answers, row.is_seen);
+        first.loss = loss;
+      }
+    }
+    return rows;
+  }
+
  private:
-  JudgedRow judge_row(const std::vector<std::string_view>& labels, std::span<const Scored> ranking,
-                      bool is_seen) const {
-    JudgedRow row{{}, labels};
+  JudgedRow judge_row(std::vector<std::string> labels, std::span<const Scored> ranking, bool is_seen) const {
+    std::erase(labels, "");
+    JudgedRow row{.outcomes = {}, .labels = std::move(labels), .is_seen = is_seen};
     std::vector<uint32_t> truths;
-    for (const std::string_view label : labels) {
+    for (const std::string& label : row.labels) {
       const uint32_t truth = truths.emplace_back(classifier_.schema.labels.find(label));
       row.outcomes.push_back({truth, ranking[0], truth == no_id ? no_id : rank_of(truth, ranking), is_seen});
       if (backs_off_)
@@ -64,8 +96,9 @@ class Judge {
     }
     row.set.resize(ranking.size());
     std::ranges::transform(ranking, row.set.begin(), &Scored::label);
-    row.ranking =
-        RankingTally::of_row(truths, std::span(row.set).first(std::min(ranked_answers, ranking.size())), weights_);
+    if (!truths.empty())
+      row.ranking =
+          RankingTally::of_row(truths, std::span(row.set).first(std::min(ranked_answers, ranking.size())), weights_);
     row.set.resize(set_rule_.size_of_set(ranking));
     for (const Scored& answer : ranking.first(classifier_.judged_sets() == nullptr ? 0 : ranking.size())) {
       if (!row.label_confidence.empty() && answer.score < least_judged) break;
@@ -105,7 +138,7 @@ void add_row(const JudgedRow& row, std::unordered_map<std::string, uint32_t>& un
 Confidence confidence_of(const Outcome& outcome) { return {outcome.answer.score, outcome.rank == 0 ? 1U : 0U}; }
 
 void summarise(const Classifier& classifier, TestRun& run) {
-  const bool scores_all = classifier.candidate_count() == classifier.class_count();
+  const bool scores_all = classifier.candidate_count() == classifier.schema.label_count();
   for (const Outcome& outcome : run.outcomes) {
     const bool trained = outcome.truth < classifier.class_count();
     const bool answered = outcome.answer.label != no_id;
@@ -137,11 +170,26 @@ TestRun run_test(const Classifier& classifier, const std::string& path, const Op
   ReadRequest request = classifier.request_for(path, layout, Purpose::test);
   request.skips_copies = true;
   RecordSource source(std::move(request));
+  // As in training, sets are spread over equal rows if no row has several labels.
+  bool may_be_spread = classifier.schema.takes_sets;
+  std::vector<JudgedRow> waiting;
   classifier.read_batches(source, observer, [&](const RecordBlock& block, const Batch& batch) {
-    return [&, rows = judge.judge({block, batch})] {
-      for (const JudgedRow& row : rows) add_row(row, untrained, run);
+    return [&, rows = judge.judge(block, batch)]() mutable {
+      for (const JudgedRow& row : rows) may_be_spread = may_be_spread && row.labels.size() <= 1;
+      std::ranges::move(rows, std::back_inserter(waiting));
+      if (may_be_spread) return;
+      for (const JudgedRow& row : waiting) add_row(row, untrained, run);
+      waiting.clear();
     };
   });
+  const size_t spread = waiting.size();
+  waiting = judge.joined(std::move(waiting));
+  if (waiting.size() < spread) {
+    observer.note(fmt::format("joined the labels of equal rows: {} of {}", count_of(waiting.size(), "distinct text"),
+                              count_of(spread, "row")));
+  }
+  for (const JudgedRow& row : waiting) add_row(row, untrained, run);
+  if (run.outcomes.empty()) fail("{}: no row has a label", source.name());
   summarise(classifier, run);
   return run;
 }

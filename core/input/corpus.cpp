@@ -48,7 +48,7 @@ LabelledBatch read_labelled_batch(const ReadRequest& request, const Options& ter
 
   const size_t rows = read.schema.takes_sets ? read.batch.size() : read.batch.labels.ids.size();
   observer.note(fmt::format("read {}, {}, {}", count_of(rows, "row"),
-                            count_of(read.schema.labels.size(), "class", "classes"),
+                            count_of(read.schema.label_count(), "class", "classes"),
                             count_of(read.schema.vocabulary.size(), "term")));
   for (const std::string& doubt :
        doubts_about_rows(read.batch, read.schema.vocabulary, read.schema.labels, request.known_labels))
@@ -75,9 +75,16 @@ Options load_options(const ModelReader& reader, const std::string& name, std::ve
   }
 }
 
+std::vector<std::string> Schema::label_list() const {
+  std::vector<std::string> list = labels.to_vector();
+  list.erase(list.begin(), list.begin() + first_label());
+  return list;
+}
+
 void Schema::note_sets(const Options& layout) {
   takes_sets = layout.text("multi_label") == "set";
   label_separator = takes_sets ? layout.text("label_separator") : "";
+  if (layout.flag("empty_sets") && !takes_sets) fail("--empty-sets needs a model with --multi-label set");
 }
 
 void Schema::require_content(Content given) const {
@@ -106,7 +113,7 @@ Schema Schema::load(const ModelReader& reader) {
                 std::string(reader.text("input.label_column")),
                 std::string(reader.text("input.text_columns")),
                 ClassTable::load(reader)};
-  reader.require(schema.labels.size() > 0, "labels");
+  reader.require(schema.label_count() > 0, "labels");
   if (reader.has("input.vector_size")) schema.vector_size = reader.value<uint32_t>("input.vector_size");
   reader.require(schema.vector_size <= most_vector_size && (schema.vector_size > 0 || !names_encoder(schema.terms)),
                  "input.vector_size");

@@ -30,7 +30,14 @@ struct Schema {
   /// With sets: what stands between the labels of a cell, as --label-separator gives it.
   std::string label_separator = {};
 
-  /// Takes those two from the options that the rows were read with.
+  /// 1 if some rows had an empty set, and else 0. Such rows make class 0, whose label is empty: it is learned like any
+  /// other, so that they count against every label, and is never answered.
+  uint32_t first_label() const { return labels.size() > 0 && labels[0].empty() ? 1 : 0; }
+  uint32_t label_count() const { return static_cast<uint32_t>(labels.size()) - first_label(); }
+  /// Those that can be answered.
+  std::vector<std::string> label_list() const;
+
+  /// Takes `takes_sets` and `label_separator` from the options that the rows were read with.
   void note_sets(const Options& layout);
   /// Throws unless rows of this kind suit the model.
   void require_content(Content given) const;

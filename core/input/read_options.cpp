@@ -28,6 +28,7 @@ std::vector<OptionSpec> file_option_specs() {
 
 std::vector<OptionSpec> layout_option_specs() {
   std::vector<OptionSpec> specs = file_option_specs();
+  specs.push_back(OptionSpec::flag("empty_sets", false, "a row without a label is one that no label fits, and counts"));
   specs.push_back(OptionSpec::text("vectors", "a .npy file with a vector for each row, from any model"));
   return specs;
 }
@@ -92,7 +93,8 @@ std::vector<OptionSpec> term_option_specs() {
 }
 
 std::string character_named(const std::string& value) {
-  const Settings names = {{"tab", "\t"}, {"\\t", "\t"}, {"space", " "}, {"comma", ","}, {"semicolon", ";"}};
+  const Settings names = {{"tab", "\t"},  {"\\t", "\t"},  {"newline", "\n"}, {"\\n", "\n"},
+                          {"space", " "}, {"comma", ","}, {"semicolon", ";"}};
   return names.contains(value) ? names.at(value) : value;
 }
 

@@ -9,7 +9,7 @@
 
 namespace dyad {
 
-/// Options that say how one file is laid out: those of the file itself, and `vectors`.
+/// Options that say how one file is laid out: those of the file itself, `empty_sets` and `vectors`.
 std::vector<OptionSpec> layout_option_specs();
 std::vector<OptionSpec> file_option_specs();
 
@@ -59,6 +59,8 @@ struct ReadRequest {
   std::string_view empty_row_warning = "a row with nothing to read got an empty answer";
   /// A record that is a copy gets no terms, as in training.
   bool skips_copies = false;
+  /// What `predict --annotate` put between a cell's labels; it serves where the options give no separator.
+  std::string annotated_separator = {};
 
   bool has_vectors() const { return !layout.text("vectors").empty(); }
   /// The rows are their vectors alone.

@@ -51,7 +51,9 @@ std::vector<std::string> RecordSource::finish(const ReadCounts& counts) const {
   const std::string& policy = request_.layout.text("multi_label");
   warn(layout().title_lines, "line", "above the header skipped; if that is wrong, give --text-column");
   warn(counts.unlabelled + (request_.purpose == Purpose::predict ? 0 : declared - counts.rows), "row",
-       "without a label skipped");
+       policy == "set" ? "without a label skipped; if no label fits them, give --empty-sets, or the probabilities and "
+                         "--precision will promise too much"
+                       : "without a label skipped");
   warn(policy == "set" ? 0 : counts.multi_labelled, "row",
        policy == "each" ? "with several labels taken once for each (see --multi-label)"
                         : "with several labels given the first");

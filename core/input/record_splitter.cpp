@@ -18,6 +18,20 @@ namespace {
 
 using Cells = std::span<const std::string_view>;
 
+/// As pandas, JSON and PostgreSQL write a list.
+bool is_in_brackets(std::string_view cell) {
+  if (!cell.starts_with('[') && !cell.starts_with('{')) return false;
+  const char closing = cell[0] == '[' ? ']' : '}';
+  return cell.back() == closing && (cell.find(closing) == cell.size() - 1 || cell[1] == '\'' || cell[1] == '"');
+}
+
+/// With its quotes; empty if the text begins with none.
+std::string_view leading_quotation(std::string_view text) {
+  text = trim(text);
+  const size_t end = text.starts_with('\'') || text.starts_with('"') ? text.find(text[0], 1) : text.npos;
+  return text.substr(0, end == text.npos ? 0 : end + 1);
+}
+
 class Splitter {
  public:
   Splitter(const RowSource& source, const ReadRequest& request, RecordBlock& block)
@@ -32,7 +46,10 @@ class Splitter {
         has_corrections_(is_same_name(layout_.label_column_name(), annotation::label)),
         coarse_column_(std::ranges::find(layout_.columns, plain_name(annotation::coarse), plain_name) -
                        layout_.columns.begin()),
-        label_separator_(character_named(request.layout.text("label_separator"))) {}
+        label_separator_(character_named(request.layout.text("label_separator"))),
+        keeps_empty_sets_(request.layout.flag("empty_sets")) {
+    if (has_corrections_ && label_separator_.empty()) label_separator_ = request.annotated_separator;
+  }
 
   void add(uint64_t line, Cells cells) {
     line_ = line;
@@ -198,9 +215,13 @@ class Splitter {
   }
 
   void add_labels(std::string_view cell, bool is_number = false) {
+    const bool is_list = !label_separator_.empty() && is_in_brackets(cell);
+    if (is_list) cell = cell.substr(1, cell.size() - 2);
     while (!cell.empty() && !predicting_) {
+      const std::string_view quoted = is_list ? leading_quotation(cell) : std::string_view();
+      if (!quoted.empty()) cell = {quoted.end(), cell.end()};
       const size_t end = label_separator_.empty() ? cell.size() : std::min(cell.find(label_separator_), cell.size());
-      std::string_view label = trim(cell.substr(0, end));
+      std::string_view label = trim(quoted.empty() ? cell.substr(0, end) : quoted.substr(1, quoted.size() - 2));
       cell.remove_prefix(std::min(end + label_separator_.size(), cell.size()));
       if (layout_.format == Format::fasttext && !label_separator_.empty() && label.starts_with(fasttext_prefix))
         label.remove_prefix(fasttext_prefix.size());
@@ -222,6 +243,7 @@ class Splitter {
       block_.counts.notice(line_, "a row with a label and no text was kept");
     if (labels_.size() == 1 && are_usual_names(labels_[0], body))
       block_.counts.notice(line_, "a line that looks like a header was kept as a row");
+    if (labels_.empty() && keeps_empty_sets_) labels_.emplace_back();
     if (labels_.empty()) ++block_.counts.unlabelled;
     if (labels_.size() > 1) {
       ++block_.counts.multi_labelled;
@@ -248,6 +270,7 @@ class Splitter {
   /// Past the last if there is none.
   size_t coarse_column_;
   std::string label_separator_;
+  bool keeps_empty_sets_;
   uint64_t line_ = 0;
   std::vector<std::string_view> labels_;
 };

@@ -77,7 +77,7 @@ Guess guess_of(const Classifier& classifier, const Scored& scored) {
 
 Answerer::Answerer(const Classifier& classifier, const AnswerOptions& options, const Observer& observer)
     : classifier_(classifier),
-      width_(std::min<size_t>(options.top_k, classifier.class_count())),
+      width_(std::min<size_t>(options.top_k, classifier.schema.label_count())),
       thresholds_(thresholds_of(classifier, options, observer)) {
   if (width_ == 0) fail("top_k must be at least 1");
   if (options.back_off) back_off_.emplace(classifier.schema.classes, classifier.schema.labels);

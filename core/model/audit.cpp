@@ -17,6 +17,8 @@ namespace {
 
 /// Each costs a training. A class of up to so many texts loses only the one that is judged.
 constexpr uint32_t folds = 5;
+/// A set's rarer labels are seldom among the usual candidates, and the others all have the probability 0.
+constexpr size_t set_candidates = 512;
 
 void require_two_texts(const Batch& batch, const Families& families) {
   std::set<uint32_t> with_terms;
@@ -69,14 +71,17 @@ std::vector<Finding> audit(const Method& method, LabelledBatch rows, const Optio
     for (uint32_t row = 0; row < rows.batch.size(); ++row)
       (fold_of[families.of_row[row]] == fold ? judged : others).push_back(row);
     const Subset subset(rows, others);
-    const Classifier classifier = Classifier::train_batch(method, subset.rows(), options, seed);
+    Classifier classifier = Classifier::train_batch(method, subset.rows(), options, seed);
+    if (rows.schema.takes_sets) classifier.set_prediction_options({{"candidates", std::to_string(set_candidates)}});
     require_confidence(classifier);
     is_calibrated = is_calibrated && why_uncalibrated(classifier).empty();
     const Predictions answers =
         classifier.predict_batch(subset.in_own_terms(rows.batch.select(judged)), 2 * classifier.candidate_count());
     for (size_t place = 0; place < judged.size(); ++place) {
-      for (const uint32_t label : rows.batch.labels[judged[place]])
-        findings.push_back(judge(rows, judged[place], label, classifier, answers[place]));
+      for (const uint32_t label : rows.batch.labels[judged[place]]) {
+        if (label >= rows.schema.first_label())
+          findings.push_back(judge(rows, judged[place], label, classifier, answers[place]));
+      }
     }
     progress.advance();
   }

@@ -69,6 +69,38 @@ void answer_seen(const Classifier& classifier, const Batch& batch, std::span<con
   });
 }
 
+Predictions rank_classes(const Classifier& classifier, const Batch& batch, size_t width) {
+  if (classifier.seen.empty() && classifier.calibration.checked.empty()) return ask_model(classifier, batch, width);
+  std::vector<std::span<const Vote>> votes(batch.size());
+  parallel_for(batch.size(), rows_a_task,
+               [&](size_t row) { votes[row] = classifier.seen.votes_for(batch[row], classifier.schema.vocabulary); });
+  std::vector<uint32_t> seen_rows;
+  std::vector<uint32_t> new_rows;
+  for (uint32_t row = 0; row < batch.size(); ++row) (votes[row].empty() ? new_rows : seen_rows).push_back(row);
+
+  Predictions predictions(batch.size(), width);
+  answer_seen(classifier, batch, seen_rows, votes, predictions);
+  const Predictions ranked = ask_model(classifier, seen_rows.empty() ? batch : batch.select(new_rows), width);
+  for (size_t index = 0; index < new_rows.size(); ++index)
+    std::ranges::copy(ranked[index], predictions[new_rows[index]].begin());
+  for (size_t row = 0; row < batch.size(); ++row) {
+    if (predictions[row][0].label != no_id) classifier.calibration.apply(predictions[row], !votes[row].empty());
+  }
+  return predictions;
+}
+
+/// One narrower, without class 0; see Schema::first_label.
+Predictions without_empty_set(const Predictions& ranked) {
+  Predictions labels(ranked.size(), ranked.width() - 1);
+  for (size_t row = 0; row < ranked.size(); ++row) {
+    size_t kept = 0;
+    for (const Scored& answer : ranked[row]) {
+      if (answer.label != 0 && kept < labels.width()) labels[row][kept++] = answer;
+    }
+  }
+  return labels;
+}
+
 /// Leaves the batch with the rows that the method should learn from, and the classifier with what it keeps of them.
 void merge_for(const Method& method, Batch& batch, Classifier& trained, const Observer& observer) {
   const Vocabulary& vocabulary = trained.schema.vocabulary;
@@ -135,6 +167,7 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
   const auto class_count = static_cast<uint32_t>(rows.schema.labels.size());
   Dataset data = rows.batch.dataset(class_count, rows.schema.takes_sets);
   data.validate();
+  if (rows.schema.label_count() == 0) fail("no row has a label");
   if (data.term_count() != rows.schema.vocabulary.size()) fail("the data does not fit its vocabulary");
   if (method.needs_counts) require_counts(method, data.rows);
   if (names_encoder(rows.schema.terms)) {
@@ -150,6 +183,9 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
     merge_for(method, rows.batch, trained, observer);
     data = rows.batch.dataset(class_count, rows.schema.takes_sets);
   }
+  const bool may_lack_sets = rows.schema.first_label() > 0 || rows.schema.classes.size() > 0;
+  if (data.has_sets() && data.labels.size() == data.size() && !may_lack_sets)
+    observer.warn("no row has several labels; if a cell holds several, --label-separator must say what parts them");
   rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
   trained.schema.vector_size = rows.batch.vectors.columns;
   trained.model = method.train({data, options, seed, observer, rows.batch, &trained.schema});
@@ -226,24 +262,9 @@ Predictions Classifier::predict_batch(const Batch& given, size_t top_k) const {
   if (batch.terms.columns != schema.vocabulary.size()) {
     fail("the rows have {} columns, but the model has {} terms", batch.terms.columns, schema.vocabulary.size());
   }
-  const size_t width = std::clamp<size_t>(top_k, 1, class_count());
-  if (seen.empty() && calibration.checked.empty()) return ask_model(*this, batch, width);
-  std::vector<std::span<const Vote>> votes(batch.size());
-  parallel_for(batch.size(), rows_a_task,
-               [&](size_t row) { votes[row] = seen.votes_for(batch[row], schema.vocabulary); });
-  std::vector<uint32_t> seen_rows;
-  std::vector<uint32_t> new_rows;
-  for (uint32_t row = 0; row < batch.size(); ++row) (votes[row].empty() ? new_rows : seen_rows).push_back(row);
-
-  Predictions predictions(batch.size(), width);
-  answer_seen(*this, batch, seen_rows, votes, predictions);
-  const Predictions ranked = ask_model(*this, seen_rows.empty() ? batch : batch.select(new_rows), width);
-  for (size_t index = 0; index < new_rows.size(); ++index)
-    std::ranges::copy(ranked[index], predictions[new_rows[index]].begin());
-  for (size_t row = 0; row < batch.size(); ++row) {
-    if (predictions[row][0].label != no_id) calibration.apply(predictions[row], !votes[row].empty());
-  }
-  return predictions;
+  const size_t width = std::clamp<size_t>(top_k, 1, schema.label_count());
+  if (schema.first_label() == 0) return rank_classes(*this, batch, width);
+  return without_empty_set(rank_classes(*this, batch, width + 1));
 }
 
 std::optional<std::span<const Confidence>> Classifier::confidence() const {
@@ -265,6 +286,8 @@ ReadRequest Classifier::request_for(const std::string& path, const Options& layo
     request.layout = request.layout.with({{"multi_label", "set"}});
   if (schema.takes_sets && layout.text("label_separator").empty())
     request.layout = request.layout.with({{"label_separator", label_separator()}});
+  if (schema.takes_sets && schema.first_label() > 0) request.layout = request.layout.with({{"empty_sets", "true"}});
+  if (set_rows && !schema.takes_sets) request.annotated_separator = label_separator();
   // A row may have any code of the taxonomy, and not only one that is an answer.
   if (coded && purpose != Purpose::predict) request.known_labels = schema.classes.codes();
   return request;
@@ -359,8 +382,8 @@ std::string Classifier::label_separator() const {
 }
 
 size_t Classifier::candidate_count() const {
-  if (!options.has("candidates")) return class_count();
-  return std::min<size_t>(options.integer("candidates") + model->extra_candidates(), class_count());
+  if (!options.has("candidates")) return schema.label_count();
+  return std::min<size_t>(options.integer("candidates") + model->extra_candidates(), schema.label_count());
 }
 
 }  // namespace dyad

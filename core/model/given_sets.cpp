@@ -15,7 +15,7 @@ LabelLists lists_of(std::span<const std::string_view> labels, const SetSizes& si
     fail("each row needs one set of labels, not {} for {}", count_of(counts.size(), "set"), count_of(rows, "row"));
   LabelLists lists(rows);
   for (size_t row = 0; row < rows; ++row) {
-    if (counts[row] == 0) fail("row {} has no label", row);
+    if (counts[row] == 0) lists[row].emplace_back();
     if (counts[row] > limits::row_labels) fail("row {} has over {}", row, count_of(limits::row_labels, "label"));
     for (const std::string_view label : labels.first(counts[row])) {
       if (label.empty()) fail("row {} has an empty label", row);
@@ -30,10 +30,11 @@ LabelledBatch labelled_batch_of(const MemoryRows& rows, std::span<const std::str
                                 const Options& terms, bool keeps_text, const Observer& observer) {
   if (!sizes) return labelled_batch_of(rows, labels, terms, keeps_text, observer);
   const LabelLists lists = lists_of(labels, sizes, size_of(rows));
-  std::vector<std::string_view> firsts;
-  for (const auto& list : lists) firsts.push_back(list.front());
-  LabelledBatch all = labelled_batch_of(rows, firsts, terms, keeps_text, observer);
-  all.schema.labels = StringTable::of(std::set(labels.begin(), labels.end()));
+  const std::vector<std::string_view> stand_ins(lists.size(), "set");
+  std::set<std::string_view> names;
+  for (const auto& list : lists) names.insert(list.begin(), list.end());
+  LabelledBatch all = labelled_batch_of(rows, stand_ins, terms, keeps_text, observer);
+  all.schema.labels = StringTable::of(names);
   all.schema.takes_sets = true;
   LabelSetsBuilder sets;
   for (const auto& list : lists) {
@@ -51,6 +52,7 @@ BlockSets::BlockSets(const RecordBlock& block, const Batch& batch) {
   for (uint32_t place = 0; place < block.records.size(); ++place) {
     if (!block.records[place].is_copy) firsts.push_back(place);
     labels.resize(firsts.size());
+    bodies.resize(firsts.size(), block.records[place].body);
     labels.back().push_back(block.records[place].label);
   }
   rows = firsts.size() == batch.size() ? batch : batch.select(firsts);

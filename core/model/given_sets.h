@@ -11,7 +11,7 @@ namespace dyad {
 using SetSizes = std::optional<std::vector<uint32_t>>;
 using LabelLists = std::vector<std::vector<std::string_view>>;
 
-/// Throws unless each of so many rows has a label, and none is empty. A label that a row repeats counts once.
+/// Throws if a label is empty, for that stands for the empty set. A label that a row repeats counts once.
 LabelLists lists_of(std::span<const std::string_view> labels, const SetSizes& sizes, size_t rows);
 
 /// What labelled_batch_of() gives for one label a row.
@@ -22,6 +22,7 @@ LabelledBatch labelled_batch_of(const MemoryRows& rows, std::span<const std::str
 struct BlockSets {
   Batch rows;
   LabelLists labels;
+  std::vector<std::string_view> bodies;
 
   /// `batch` has a row for each record.
   BlockSets(const RecordBlock& block, const Batch& batch);

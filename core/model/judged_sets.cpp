@@ -80,17 +80,20 @@ JudgedSets::Best best_of(std::span<const Answered> answers, RunningF1 f1, bool i
 JudgedSets JudgedSets::of(std::span<const RankedSet> rows, uint32_t class_count, bool for_macro_f1) {
   std::vector<Answered> answers;
   size_t truths = 0;
+  const bool may_be_empty = std::ranges::any_of(rows, [](const RankedSet& row) { return row.truths.empty(); });
   for (const RankedSet& row : rows) {
     truths += row.truths.size();
     for (const Scored& answer : row.ranking) {
       const Confidence confidence{answer.score, has_label(row.truths, answer.label) ? 1U : 0U};
-      answers.push_back({confidence, answer.label, &answer == row.ranking.data()});
+      answers.push_back({confidence, answer.label, !may_be_empty && &answer == row.ranking.data()});
     }
   }
   std::ranges::stable_sort(answers, std::greater(), [](const Answered& each) { return each.confidence.probability; });
   std::vector<Confidence> labels(std::min(answers.size(), kept_a_label * truths));
   std::ranges::transform(std::span(answers).first(labels.size()), labels.begin(), &Answered::confidence);
-  return {std::move(labels), best_of(answers, {rows, class_count}, for_macro_f1, rows.size() >= fewest_rows)};
+  Best best = best_of(answers, {rows, class_count}, for_macro_f1, rows.size() >= fewest_rows);
+  best.may_be_empty = may_be_empty ? 1 : 0;
+  return {std::move(labels), best};
 }
 
 void JudgedSets::save(ModelWriter& writer, const std::string& name) const {

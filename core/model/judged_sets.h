@@ -26,7 +26,9 @@ struct JudgedSets {
     double threshold = 0.5;
     double f1 = 0;
     /// 1 if that is the mean of the classes' F1, and 0 if it is over all labels.
-    uint64_t is_macro = 0;
+    uint32_t is_macro = 0;
+    /// 1 if some row had no label. The first label then needs the threshold too.
+    uint32_t may_be_empty = 0;
   } best = {};
 
   static JudgedSets of(std::span<const RankedSet> rows, uint32_t class_count, bool for_macro_f1);

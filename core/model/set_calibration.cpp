@@ -12,6 +12,19 @@ using Check = SetCalibrator::Check;
 /// Less probable labels are most of the candidates, and no threshold lies among them.
 constexpr float least_fitted = 0.01F;
 
+/// A first curve may lift labels that it was not fitted on, so a second takes those in.
+Calibration::Curve curve_for(std::span<const CheckedAnswer> answers) {
+  Calibration::Curve curve;
+  for (int round = 0; round < 2; ++round) {
+    std::vector<CheckedAnswer> fitted;
+    std::ranges::copy_if(answers, std::back_inserter(fitted), [&](const CheckedAnswer& answer) {
+      return std::max(answer.probability, curve(answer.probability, answer.is_seen)) >= least_fitted;
+    });
+    curve = Calibration::fit(fitted).curve;
+  }
+  return curve;
+}
+
 std::vector<Check> joined(std::vector<Check> checks) {
   std::ranges::stable_sort(checks, {}, &Check::text);
   std::vector<Check> distinct;
@@ -48,24 +61,25 @@ Classifier SetCalibrator::calibrated(std::vector<Check> checks, const Observer& 
   checks = joined(std::move(checks));
   std::vector<RankedSet> rows;
   std::vector<CheckedAnswer> firsts;
-  std::vector<CheckedAnswer> fitted;
+  std::vector<CheckedAnswer> answers;
   size_t unknown = 0;
   for (Check& check : checks) {
     RankedSet& row = rows.emplace_back(RankedSet{{}, std::move(check.ranking)});
-    for (const std::string& label : std::set(check.labels.begin(), check.labels.end()))
-      row.truths.push_back(classifier_.schema.labels.find(label));
-    unknown += std::ranges::min(row.truths) == no_id ? 1 : 0;
+    for (const std::string& label : std::set(check.labels.begin(), check.labels.end())) {
+      if (!label.empty()) row.truths.push_back(classifier_.schema.labels.find(label));
+    }
+    unknown += !row.truths.empty() && std::ranges::min(row.truths) == no_id ? 1 : 0;
     for (const Scored& answer : row.ranking) {
       const CheckedAnswer checked{answer.score, has_label(row.truths, answer.label), check.is_seen};
       if (firsts.size() < rows.size()) firsts.push_back(checked);
-      if (answer.score >= least_fitted) fitted.push_back(checked);
+      if (answer.score > 0) answers.push_back(checked);
     }
   }
   review_checked_rows(firsts, unknown, observer);
 
   Classifier calibrated = classifier_;
   Calibration& calibration = calibrated.calibration;
-  calibration = Calibration::under(Calibration::fit(fitted).curve, firsts);
+  calibration = Calibration::under(curve_for(answers), firsts);
   calibration.sets = JudgedSets();
   for (size_t row = 0; row < rows.size(); ++row) calibration.apply(rows[row].ranking, checks[row].is_seen);
   calibration.sets = JudgedSets::of(rows, classifier_.class_count(), classifier_.judged_sets()->best.is_macro != 0);

@@ -9,8 +9,8 @@ namespace dyad {
 
 SetRule SetRule::usual(const Classifier& classifier) {
   if (const JudgedSets* judged = classifier.judged_sets())
-    return {judged->best.threshold, 1, classifier.candidate_count()};
-  const size_t count = std::clamp<size_t>(std::lround(classifier.labels_a_row()), 1, classifier.class_count());
+    return {judged->best.threshold, judged->best.may_be_empty != 0 ? 0U : 1U, classifier.candidate_count()};
+  const size_t count = std::clamp<size_t>(std::lround(classifier.labels_a_row()), 1, classifier.schema.label_count());
   return {0, count, count};
 }
 
@@ -20,12 +20,12 @@ SetRule SetRule::chosen(const Classifier& classifier, std::optional<double> leas
   const std::string_view source = source_of_confidence(classifier);
   SetRule rule = usual(classifier);
   if (!least && !precision) {
-    observer.note(
-        judged == nullptr
-            ? fmt::format("each set has a row's best {}, as many as in training; the method dyad with "
-                          "--multi-label set chooses how many",
-                          rule.most)
-            : fmt::format("each set has a row's best label and those from a probability of {:.3f}", rule.threshold));
+    observer.note(judged == nullptr
+                      ? fmt::format("each set has a row's best {}, as many as in training; the method dyad with "
+                                    "--multi-label set chooses how many",
+                                    rule.most)
+                      : fmt::format("each set has {} from a probability of {:.3f}",
+                                    rule.fewest > 0 ? "a row's best label and those" : "the labels", rule.threshold));
     return rule;
   }
   if (judged == nullptr)

@@ -68,6 +68,8 @@ CodedRows coded_rows_of(const LabelledBatch& given) {
   const Batch& batch = given.batch;
   if (batch.vectors.columns > 0)
     fail("a taxonomy's names need vectors too, so it takes an encoder, and no given vectors");
+  if (given.schema.first_label() > 0)
+    fail("with a taxonomy, only calibration takes rows without a label; leave them out");
   if (batch.texts.size() != batch.size()) fail("a taxonomy is matched with the rows' text, and these rows have none");
   std::vector<CodedRow> rows;
   for (size_t row = 0; row < batch.size(); ++row) {
@@ -130,7 +132,7 @@ Classifier train_on_taxonomy(const Method& method, const Schema& schema, const C
   LabelledBatch rows = with_names(listed, schema, method.merges_repeats || method.weighs_rows);
   observer.note(fmt::format("the taxonomy has {}; answers are {}, with {}", count_of(schema.classes.size(), "code"),
                             count_of(rows.schema.labels.size(), "class", "classes"),
-                            count_of(listed.size(), "coded row")));
+                            count_of(listed.size(), schema.takes_sets ? "given label" : "coded row")));
   Classifier trained = Classifier::train_batch(method, std::move(rows), options, seed, observer);
   if (trained.model->updater() != nullptr) trained.coded = listed.merged();
   return trained;

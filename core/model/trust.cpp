@@ -61,9 +61,11 @@ std::string summary_of_confidence(const Classifier& classifier) {
   if (!answers || !why_uncalibrated(classifier).empty()) return "";
   const size_t lone = is_checked(classifier) ? 0 : classifier.model->lone_held_out();
   if (const JudgedSets* sets = classifier.judged_sets()) {
-    return fmt::format("on {}: precision at 1 {:.1f}%; {}-F1 of the sets {:.1f}%, from a probability of {:.3f}",
-                       count_of(answers->size(), source_of_confidence(classifier)), 100 * accuracy_of(*answers),
-                       sets->best.is_macro != 0 ? "macro" : "micro", 100 * sets->best.f1, sets->best.threshold);
+    const std::string first = fmt::format("precision at 1 {:.1f}%; ", 100 * accuracy_of(*answers));
+    return fmt::format("on {}: {}{}-F1 of the sets {:.1f}%, from a probability of {:.3f}",
+                       count_of(answers->size(), source_of_confidence(classifier)),
+                       sets->best.may_be_empty != 0 ? "" : first, sets->best.is_macro != 0 ? "macro" : "micro",
+                       100 * sets->best.f1, sets->best.threshold);
   }
   std::string line = fmt::format("{}: {:.1f}% of {}",
                                  is_checked(classifier) ? "accuracy on checked rows" : "held-out accuracy on new texts",

@@ -71,7 +71,9 @@ Classifier extended(const Classifier& old, const LabelledBatch& added, const std
   const std::vector<bool> is_kept = kept_classes(old.schema.labels, removed);
   const Merge classes(old.schema.labels, is_kept, added.schema.labels);
   const Merge terms(old.schema.vocabulary.keys(), updater.terms_of(is_kept), added.schema.vocabulary.keys());
-  if (classes.size == 0 || (terms.size == 0 && old.schema.vector_size == 0)) fail("nothing would be left of the model");
+  const uint32_t first_label = std::max(old.schema.first_label(), added.schema.first_label());
+  if (classes.size == first_label || (terms.size == 0 && old.schema.vector_size == 0))
+    fail("nothing would be left of the model");
 
   Batch batch = added.batch;
   batch.terms = {rows.offsets, renumbered(rows.ids, terms.of_added), rows.values, terms.size};
@@ -138,8 +140,8 @@ Classifier update_batch(const Classifier& old, const LabelledBatch& added, const
   if (added.batch.size() > 0 || added.schema.classes.size() > 0)
     require_fitting_vectors(added.batch.vectors, old.schema);
   for (const std::string& label : removed) {
-    if (old.schema.labels.find(label) == no_id)
-      throw Error(unknown_name("class", label, old.schema.labels.to_vector()));
+    if (label.empty() || old.schema.labels.find(label) == no_id)
+      throw Error(unknown_name("class", label, old.schema.label_list()));
   }
   if (old.coded) return trained_again(old, *old.coded, added, removed, observer);
   if (added.schema.classes.size() == 0) return extended(old, added, removed, observer);

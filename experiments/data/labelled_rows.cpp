@@ -1,6 +1,8 @@
 #include "experiments/data/labelled_rows.h"
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/error.h"
@@ -17,6 +19,20 @@ void check_shape(const DatasetSpec& dataset, const DataFile& file, uint64_t expe
       fmt::format("{}: it has {} {}, but the catalogue says {}", file.path.native(), found, what, expected);
   if (!dataset.archive || found == 0) throw Error(message);
   observer.warn(message + ", so it is not the published split");
+}
+
+/// If no row has several labels, sets are spread over equal texts. Those become one row, where the first of them was.
+void join_spread_sets(std::vector<LabelledRow>& rows) {
+  const auto is_copy = [](const LabelledRow& first, const LabelledRow& next) { return next.is_copy_of(first); };
+  if (std::ranges::adjacent_find(rows, is_copy) != rows.end()) return;
+  std::unordered_map<std::string_view, size_t> first_of;
+  std::set<std::pair<size_t, std::string_view>> labels;
+  for (size_t place = 0; place < rows.size(); ++place)
+    labels.emplace(first_of.try_emplace(rows[place].body, place).first->second, rows[place].label);
+  std::vector<LabelledRow> joined;
+  joined.reserve(labels.size());
+  for (const auto& [first, label] : labels) joined.push_back({std::string(label), rows[first].body, rows[first].line});
+  rows = std::move(joined);
 }
 
 }  // namespace
@@ -44,6 +60,7 @@ LabelledRows read_part(const DatasetSpec& dataset, const std::string& part, cons
     for (const LabelledRow& row : read.rows) classes.insert(row.label);
     check_shape(dataset, file, dataset.classes, classes.size(), "classes", observer);
   }
+  if (source.request().layout.text("multi_label") == "set") join_spread_sets(read.rows);
   return read;
 }
 

@@ -39,7 +39,7 @@ class TextClassifier {
 
   /// There is one label a text, and none is empty.
   static TextClassifier train(const Strings& texts, const Strings& labels, const TrainOptions& options = {});
-  /// Each text has a set of labels, which is not empty; see AnswerOptions::labels. To update or calibrate such a model,
+  /// Each text has a set of labels, which may be empty; see AnswerOptions::labels. To update or calibrate such a model,
   /// give a text once for each of its labels.
   static TextClassifier train_on_sets(const Strings& texts, const std::vector<Strings>& sets,
                                       const TrainOptions& options = {});

@@ -24,7 +24,7 @@ from dyad._answers import Answer, Explanation, Guess, NearRow, with_labels
 from dyad._rows import Rows, as_rows
 from dyad._settings import as_settings
 from dyad._taxonomy import Taxonomy, table_of
-from dyad._weights import weighted, with_labels_only
+from dyad._weights import weighted
 
 
 def _is_dyad(classifier: Classifier) -> bool:
@@ -147,6 +147,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         sets = None if self._form is None else _sets.sets_in(y, are_expected=True)
         if sets is None:
             return float(accuracy_score(y, self.predict(X, vectors=vectors), sample_weight=sample_weight))
+        if (
+            self._form is not None
+            and self._form.kind == "lists"
+            and sets.form.kind != "lists"
+            and self.classes_.dtype.kind not in "iu"
+        ):
+            raise ValueError("the model was fitted on lists of labels, so y must be such lists, and not a matrix")
         pairs = zip(sets.lists, self.predict_sets(X, vectors=vectors), strict=True)
         are_right = [set(truths) == {guess.label for guess in guesses} for truths, guesses in pairs]
         return float(np.average(are_right, weights=sample_weight))
@@ -247,13 +254,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _given(self, X: Any, y: Any, sample_weight: Any, vectors: Any, known: dict[str, Any], reset: bool) -> _Given:
         sets = _sets.sets_in(y, are_expected=not reset and self._form is not None)
+        if sets is not None and not reset and self._form is None:
+            raise ValueError(
+                "the model takes one label a row; call fit with sets of labels to make one that takes sets"
+            )
         names, labels = _labels.name_labels(y, known) if sets is None else _sets.name_sets(sets.lists, known)
         if reset:
             self.__dict__.pop("n_features_in_", None)
         given = weighted(as_rows(self, X, vectors, reset=reset), names, sample_weight, self.method)
         if sets is None:
             return _Given((given.rows, (given.names, None), given.weights), labels, None)
-        rows, lists, weights = with_labels_only(given)
+        rows, lists, weights = given
         return _Given((rows, (list(chain.from_iterable(lists)), list(map(len, lists))), weights), labels, sets.form)
 
     def _adopt(self, model: _core.Model, labels: dict[str, Any], form: _sets.Form | None) -> Classifier:

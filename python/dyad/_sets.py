@@ -1,5 +1,6 @@
 """Several labels a row: lists of labels, or an indicator matrix."""
 
+import warnings
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
@@ -55,6 +56,8 @@ def sets_in(y: Any, *, are_expected: bool) -> Sets | None:
         return None
     items = list(np.asarray(y) if getattr(y, "ndim", 1) == 2 else y)
     if not are_expected and not any(map(_is_collection, items)):
+        if len({len(item) for item in items if isinstance(item, tuple)}) > 1:
+            warnings.warn("each tuple is one label; if it is a row's set of labels, make it a list", stacklevel=4)
         return None
     lengths = {len(item) if _is_collection(item) and not isinstance(item, set) else 0 for item in items}
     lists = [_as_list(item) for item in items]

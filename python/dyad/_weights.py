@@ -1,6 +1,5 @@
 """Applies `sample_weight`, which says how often each row was given."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,13 +48,3 @@ def weighted(rows: Rows, names: list[Any], sample_weight: Any, method: str) -> W
         raise ValueError(f"method '{method}' takes only whole sample weights, as numbers of repeats")
     chosen = np.repeat(np.arange(size), weights.astype(np.int64)).tolist()
     return Weighted(_select(rows, chosen), [names[row] for row in chosen], [])
-
-
-def with_labels_only(given: Weighted) -> Weighted:
-    """Skips the rows whose set is empty, as the program does."""
-    chosen = [row for row, names in enumerate(given.names) if names]
-    if len(chosen) == len(given.names) or given.rows.size != len(given.names):
-        return given
-    warnings.warn(f"rows without a label were skipped: {len(given.names) - len(chosen)}", stacklevel=4)
-    weights = [given.weights[row] for row in chosen] if given.weights else []
-    return Weighted(_select(given.rows, chosen), [given.names[row] for row in chosen], weights)

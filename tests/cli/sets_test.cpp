@@ -67,6 +67,80 @@ TEST_F(Sets, APrecisionHoldsOverAllLabelsAndMayLeaveASetEmpty) {
   EXPECT_EQ(folder.output_of("printf 'zzz\\n\\n' | dyad predict model --labels"), "\t0\n\t0\n");
 }
 
+TEST_F(Sets, RowsThatNoLabelFitsCountIfAsked) {
+  // Only the rarer labels stay, so that most rows have none.
+  folder.output_of("sed -i -E 's/__label__c([0-9]|1[0-4]) //g' train test");
+  const auto figures_of = [&](const std::string& model) {
+    return Json::parse(folder.output_of("dyad test --json --format fasttext --empty-sets " + model + " test"));
+  };
+  EXPECT_HAS(folder.run("dyad train train -o skips --format fasttext --multi-label set").err, "give --empty-sets");
+  EXPECT_HAS(folder.run("dyad train train -o each --format fasttext --empty-sets").err, "--multi-label set");
+  train("--format fasttext --empty-sets");
+  folder.output_of("dyad calibrate skips test --format fasttext --empty-sets -o calibrated");
+  EXPECT_LT(figures_of("skips")["set_precision"], 0.4);
+  for (const std::string model : {"model", "calibrated"}) EXPECT_GT(figures_of(model)["set_precision"], 0.5) << model;
+  EXPECT_EQ(Json::parse(folder.output_of("dyad test --json --format fasttext model test")), figures_of("model"));
+  EXPECT_EQ(set_for("about word1 word2 word0"), "");
+
+  const size_t classes = Json::parse(folder.output_of("dyad info --json skips"))["classes"];
+  EXPECT_EQ(Json::parse(folder.output_of("dyad info --json model"))["classes"], classes);
+  const auto cells = parse_tsv(folder.output_of("echo word1 | dyad predict model --top-k 99")).at(0);
+  EXPECT_EQ(cells.size(), 2 * classes);
+  EXPECT_EQ(std::ranges::count(cells, ""), 0);
+}
+
+TEST_F(Sets, AnUpdateCanEmptyASet) {
+  folder.write("train", "__label__a __label__b green tea\n__label__c dark coffee\n");
+  folder.write("more.jsonl", R"({"labels": [], "text": "green tea"})");
+  train();
+  folder.output_of("dyad update model more.jsonl --empty-sets -o model");
+  EXPECT_EQ(set_for("green tea", "--min-probability 0.5"), "");
+  EXPECT_EQ(set_for("dark coffee"), "c");
+  EXPECT_HAS(folder.output_of("echo green tea | dyad explain model"), "(no label)");
+  EXPECT_HAS(folder.run("dyad update model --remove a --remove b --remove c -o model").err, "nothing would be left");
+}
+
+TEST_F(Sets, ListsInCellsAreReadAsPandasJsonAndPostgresWriteThem) {
+  for (const std::string cell : {"['a, b', \"\"it's\"\"]", "[\"\"a, b\"\",\"\"it's\"\"]", "{\"\"a, b\"\",it's}"}) {
+    folder.write("train", "tags,text\n\"" + cell + "\",green tea\n[c],dark coffee\n[],water\n");
+    train("--label-separator ,");
+    EXPECT_EQ(set_for("green tea"), "a, b it's") << cell;
+    EXPECT_EQ(set_for("dark coffee"), "c");
+  }
+  folder.write("train", "tags,text\n\"[a]\n[b]\",green tea\nc,dark coffee\n");
+  train("--label-separator newline");
+  EXPECT_EQ(set_for("green tea"), "[a] [b]");
+}
+
+TEST_F(Sets, WhatLooksLikeNoSetsIsNamed) {
+  const auto warnings_for = [&](const std::string& rows) {
+    folder.write("rows", rows);
+    return folder.run("dyad train rows -o model --multi-label set").err;
+  };
+  EXPECT_HAS(warnings_for("a b\ttea\nc\tmilk\n"), "no row has several labels");
+  EXPECT_LACKS(warnings_for("a\ttea\nb\ttea\nc\tmilk\n"), "no row has several labels");
+  EXPECT_HAS(warnings_for(R"({"labels": [0, 1, 0], "text": "tea"})"), "list their names");
+}
+
+TEST_F(Sets, TheScorerLearnsFromFewRowsThatHaveManyLabels) {
+  folder.write("train", tagged_rows(80, 1));
+  EXPECT_LACKS(folder.run("dyad train train -o model --multi-label set").err, "nearest centroid");
+}
+
+TEST_F(Sets, AnAuditFindsLabelsThatWereAddedAtRandom) {
+  std::string rows;
+  Random random(1);
+  for (size_t row = 0; row < 1200; ++row) {
+    const size_t label = random.below(200);
+    if (row % 100 == 0) rows += fmt::format("__label__c{} ", (label + 77) % 200);
+    rows += fmt::format("__label__c{0} __label__d{1} word{0} other{1} about filler{2}\n", label, label % 7, row);
+  }
+  folder.write("train", rows);
+  const auto listed =
+      parse_tsv(folder.output_of("dyad audit train --multi-label set --top 12 | tr , '\\t' | tail -n +2"));
+  EXPECT_GE(std::ranges::count_if(listed, [](const auto& cells) { return std::stoi(cells[0]) % 100 == 1; }), 10);
+}
+
 TEST_F(Sets, OvaAndKnnTakeNoLabelOfARowForAWrongOne) {
   for (const std::string method : {"ova", "knn"}) {
     folder.write("train", "__label__a __label__b tea\n__label__a __label__b tea leaf\n__label__c __label__d milk\n");
@@ -113,6 +187,10 @@ TEST_F(Sets, AnAnnotatedTableHasThemInOneCellAndReadsBack) {
     EXPECT_EQ(figures["labels_a_row"], 2);
     EXPECT_EQ(figures["set_micro_f1"], 1);
   }
+  folder.write("train.csv", "tags,text\na/b,green tea\nc/d,dark coffee\n");
+  folder.output_of("dyad train train.csv -o each --label-separator /");
+  folder.output_of("dyad predict each new.csv --labels --annotate each.csv");
+  EXPECT_LACKS(folder.run("dyad update each each.csv -o each").err, "new class");
 }
 
 TEST_F(Sets, ALabelThatTheTextNamesIsFoundUnlessItsWordsAreLeftOut) {
@@ -152,6 +230,16 @@ TEST_F(Sets, WorkWithATaxonomy) {
   EXPECT_HAS(folder.run("dyad predict model test --precision 0.8 --back-off").err, "not sets");
 }
 
+TEST_F(Sets, CalibrationMendsATaxonomyWithoutRows) {
+  std::string taxonomy = "code,name\n";
+  for (int label = 0; label < 30; ++label)
+    taxonomy += fmt::format("c{0},word{1}\n", label, label % 3 == 0 ? label : 29 - label);
+  folder.write("codes.csv", taxonomy);
+  folder.output_of("dyad train --taxonomy codes.csv -o model --multi-label set");
+  folder.output_of("dyad calibrate model train -o model");
+  EXPECT_LT(tested()["set_calibration_error"], 0.04);
+}
+
 TEST_F(Sets, WorkWithAnEncoder) {
   TinyEncoder().write(folder / "tiny");
   Random random(1);
@@ -181,7 +269,7 @@ TEST(SetsInTheLibrary, AreTrainedAndAnswered) {
   EXPECT_EQ(answers[0].labels.size(), 2U);
   EXPECT_EQ(answers[1].labels.at(0).label, "coffee");
   EXPECT_TRUE(answers[2].labels.empty());
-  EXPECT_ERROR(TextClassifier::train_on_sets({"green tea"}, {{}}), "row 0 has no label");
+  EXPECT_ERROR(TextClassifier::train_on_sets({"green tea"}, {{}}), "no row has a label");
 }
 
 }  // namespace

@@ -55,6 +55,23 @@ TEST_F(LabelSetMeasures, ARecordAgreesWithTest) {
   }
 }
 
+TEST_F(LabelSetMeasures, SetsThatAreSpreadOverRowsGiveTheSame) {
+  folder.output_of("for part in train test; do awk -F about '!seen[$2]++' $part.tsv >rows; mv rows $part.tsv; done");
+  folder.output_of("dyad train train.tsv -o model --method knn --multi-label set");
+  const Json whole = tested("model");
+  folder.output_of(
+      "for part in train test; do awk '{ text = $0; gsub(/__label__[^ ]+ /, \"\", text); "
+      "for (i = 1; $i ~ /^__label__/; ++i) print $i, text }' $part.tsv | sort >rows; mv rows $part.tsv; done");
+  write_suite("", as_sets + built_in("knn"));
+  ASSERT_EQ(run().status, 0);
+  const Json spread = tested("model");
+  EXPECT_GT(whole["labels_a_row"], 2);
+  for (const char* name : {"set_rows", "precision_at_3", "set_micro_f1"}) {
+    EXPECT_EQ(spread[name], whole[name]) << name;
+    EXPECT_EQ(record("knn")[name], whole[name]) << name;
+  }
+}
+
 TEST_F(LabelSetMeasures, ARecordOfSetsAgreesWithTest) {
   write_suite("", as_sets + built_in("dyad") + built_in("ova") + built_in("knn") + built_in("centroid"));
   const Output output = run();

@@ -67,6 +67,24 @@ def test_sets_are_updated_calibrated_and_cross_validated():
     assert min(cross_val_score(dyad.Classifier("ova"), texts, indicator(sets, 12), cv=2, scoring="f1_micro")) > 0.7
 
 
+@pytest.mark.parametrize("method", ["dyad", "ova"])
+def test_a_row_of_zeros_counts_against_every_label(method):
+    texts, sets = tagged(600, 1)
+    new, truths = tagged(200, 2)
+    model = dyad.Classifier(method).fit(texts, indicator(sets)[:, :3])
+    y = indicator(truths)[:, :3]
+    labels, scores = model.predict_top_k(new, 9)
+    assert (np.sort(labels) == [0, 1, 2]).all()
+    assert (y[np.arange(200), labels[:, 0]] == y.any(axis=1)).all()
+    assert scores[~y.any(axis=1), 0].max() < scores[y.any(axis=1), 0].min()
+    assert [row[0].label for row in model.explain(new)] == labels[:, 0].tolist()
+    if method == "dyad":
+        assert model.score(new, y) > 0.95
+        assert model.predict_proba(new).mean(axis=0) == pytest.approx(y.mean(axis=0), abs=0.02)
+        model.partial_fit(["novel thing"], [[]])
+        assert model.nearest_rows(["novel thing"])[0][0].label == []
+
+
 def test_what_was_one_label_a_row_stays_so():
     texts = ["green tea", "dark coffee"]
     assert dyad.Classifier().fit(texts, [("a", 1), ("b", 2)]).predict(texts)[1] == ("b", 2)
@@ -77,8 +95,12 @@ def test_what_was_one_label_a_row_stays_so():
 
 def test_bad_sets_are_named():
     texts = ["green tea", "dark coffee"]
-    with pytest.warns(match="without a label were skipped: 1"):
-        assert dyad.Classifier().fit(texts, [["a", "b"], []]).classes_.tolist() == ["a", "b"]
+    with pytest.warns(match="each tuple is one label"):
+        dyad.Classifier().fit(texts, [("a", "b"), ("c",)])
+    with pytest.raises(ValueError, match="not a matrix"):
+        dyad.Classifier().fit(texts, [["a", "b"], ["c"]]).score(texts, np.eye(2, 3))
+    with pytest.raises(ValueError, match="call fit with sets"):
+        dyad.Classifier().fit(texts, ["a", "b"]).partial_fit(texts, [["a", "b"], ["c"]])
     with pytest.raises(ValueError, match="only 0 and 1"):
         dyad.Classifier().fit(texts, np.array([[0, 2], [1, 0]]))
     with pytest.raises(ValueError, match="not 1 set for 2 rows"):

@@ -61,9 +61,9 @@ std::string DyadModel::why_outgrown() const {
   const ModelSize then = parts_.trained_size;
   if (std::max(now.rows / then.rows, now.classes / then.classes) < tuning.lessons.outgrowing_factor) return "";
   return fmt::format(
-      "the model has outgrown its scorer, which learned from {:.0f} distinct rows in {:.0f} classes and now serves "
+      "the model has outgrown its scorer, which learned from {:.0f} {} in {:.0f} classes and now serves "
       "{:.0f} in {:.0f}; train again on all rows, for better answers and probabilities that hold",
-      then.rows, then.classes, now.rows, now.classes);
+      then.rows, parts_.held_out_sets ? "given labels" : "distinct rows", then.classes, now.rows, now.classes);
 }
 
 // A term of no class, such as a filler, is still part of the texts that the classifier has seen.

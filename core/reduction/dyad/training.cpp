@@ -53,10 +53,18 @@ uint32_t put_first(std::span<const uint32_t> truths, const Shortlist& list, std:
   return count;
 }
 
-JudgedSets judge_sets(std::span<const HeldOutList> lists, const Blend& blend, uint32_t class_count, Goal goal) {
+/// Whether the class can be answered; see Schema::first_label.
+bool is_label(uint32_t label, const TrainingJob& job) {
+  return job.schema == nullptr || label >= job.schema->first_label();
+}
+
+JudgedSets judge_sets(std::span<const HeldOutList> lists, const Blend& blend, const TrainingJob& job, Goal goal) {
   std::vector<RankedSet> rows;
-  for (const HeldOutList& list : lists) rows.push_back({{list.set.begin(), list.set.end()}, ranking_of(list, blend)});
-  return JudgedSets::of(rows, class_count, goal == Goal::macro_f1);
+  for (const HeldOutList& list : lists) {
+    rows.push_back({{list.set.begin(), list.set.end()}, ranking_of(list, blend)});
+    std::erase_if(rows.back().truths, [&](uint32_t label) { return !is_label(label, job); });
+  }
+  return JudgedSets::of(rows, job.data.class_count, goal == Goal::macro_f1);
 }
 
 class Trainer {
@@ -95,7 +103,7 @@ class Trainer {
       parts_.blend_without_vector =
           choose_blend(held_out_lists(/*hides_vectors=*/true), goal, lessons_.caution(), suited({}));
     parts_.held_out = answer_held_out(lists, parts_.blend);
-    if (has_sets) parts_.held_out_sets = judge_sets(lists, parts_.blend, job_.data.class_count, goal);
+    if (has_sets) parts_.held_out_sets = judge_sets(lists, parts_.blend, job_, goal);
     if (has_taxonomy(job_) && !has_sets) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
@@ -142,8 +150,8 @@ class Trainer {
       progress.advance(end - begin);
     });
     const std::span left_out = std::span(lists).first(lessons_.left_out_rows().size() - lessons_.held_out());
-    const size_t with_truth =
-        std::ranges::count_if(left_out, [](const TrainingList& list) { return list.truth != no_id; });
+    size_t with_truth = 0;
+    for (const TrainingList& list : left_out) with_truth += list.truth == no_id ? 0 : list.truth_count;
     if (with_truth < tuning.lessons.fewest_with_truth) {
       if (has_taxonomy(job_))
         return job_.observer.note("there are too few coded rows to learn a scorer from, so the built-in one decides");
@@ -172,10 +180,14 @@ class Trainer {
       const std::span<const Opinions> opinions = makers.local().opinions_of(list);
       const uint32_t truth = lessons_.truth(lesson);
       const bool is_alone = lessons_.is_alone(lessons_.left_out_rows()[lesson]);
-      // The true class is first in a left-out list, and must not win a tie by that.
-      lists[lesson] = {truth, is_alone, {}, {opinions.rbegin(), opinions.rend()}};
+      lists[lesson] = {truth, is_alone, {}, {}};
       if (job_.data.has_sets()) lists[lesson].set = lessons_.truths(lesson);
-      for (size_t place = opinions.size(); place-- > 0;) lists[lesson].labels.push_back(list.candidates[place].label);
+      // The true class is first in a left-out list, and must not win a tie by that.
+      for (size_t place = opinions.size(); place-- > 0;) {
+        if (!is_label(list.candidates[place].label, job_)) continue;
+        lists[lesson].labels.push_back(list.candidates[place].label);
+        lists[lesson].opinions.push_back(opinions[place]);
+      }
     });
     return lists;
   }
