@@ -17,8 +17,10 @@ namespace {
 
 /// Each costs a training. A class of up to so many texts loses only the one that is judged.
 constexpr uint32_t folds = 5;
-/// A set's rarer labels are seldom among the usual candidates, and the others all have the probability 0.
+/// A set's rarer labels are seldom among the usual candidates.
 constexpr size_t set_candidates = 512;
+/// A label that is still none has no probability, and is taken to be this likely beside its share of all rows.
+constexpr double unlisted_lift = 0.15;
 
 void require_two_texts(const Batch& batch, const Families& families) {
   std::set<uint32_t> with_terms;
@@ -36,6 +38,8 @@ Finding judge(const LabelledBatch& all, uint32_t row, uint32_t label, const Clas
   // The classes that are no candidates share one probability, and the ranking ends with some of them.
   const auto listed = std::ranges::find(ranking, own, &Scored::label);
   if (own != no_id) finding.probability = listed == ranking.end() ? ranking.back().score : listed->score;
+  if (all.schema.takes_sets && finding.probability == 0.0F)
+    finding.probability = unlisted_lift * classifier.class_sizes[own] / static_cast<double>(classifier.training_rows());
   for (const Scored& answer : ranking) {
     const uint32_t suggested = all.schema.labels.find(classifier.label_of(answer.label));
     if (suggested != label && std::ranges::count(all.batch.labels[row], suggested) > 0) continue;
@@ -46,9 +50,12 @@ Finding judge(const LabelledBatch& all, uint32_t row, uint32_t label, const Clas
 }
 
 /// Lower is more suspect. The ratio of the two probabilities finds more wrong labels than their difference does.
-double standing(const Finding& finding) {
+/// In a set, labels are no rivals; but a rare one is improbable even where it is right, so only sets bring
+/// `class_sizes`.
+double standing(const Finding& finding, std::span<const uint32_t> class_sizes) {
   if (finding.verdict() == Verdict::unjudged) return -finding.suggestion.score;
   if (finding.verdict() == Verdict::confirmed) return finding.suggestion.score;
+  if (!class_sizes.empty()) return finding.probability.value_or(0) / std::sqrt(class_sizes[finding.label]);
   return finding.probability.value_or(0) / std::max(finding.suggestion.score, std::numeric_limits<float>::min());
 }
 
@@ -72,7 +79,7 @@ std::vector<Finding> audit(const Method& method, LabelledBatch rows, const Optio
       (fold_of[families.of_row[row]] == fold ? judged : others).push_back(row);
     const Subset subset(rows, others);
     Classifier classifier = Classifier::train_batch(method, subset.rows(), options, seed);
-    if (rows.schema.takes_sets) classifier.set_prediction_options({{"candidates", std::to_string(set_candidates)}});
+    if (rows.schema.takes_sets) classifier.options = options.with({{"candidates", std::to_string(set_candidates)}});
     require_confidence(classifier);
     is_calibrated = is_calibrated && why_uncalibrated(classifier).empty();
     const Predictions answers =
@@ -86,8 +93,10 @@ std::vector<Finding> audit(const Method& method, LabelledBatch rows, const Optio
     progress.advance();
   }
   if (!is_calibrated) observer.warn("too few rows have a classmate to calibrate the probabilities, so they are rough");
-  std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tuple(finding.verdict(), standing(finding), finding.row, finding.label);
+  std::vector<uint32_t> sizes;
+  if (rows.schema.takes_sets) sizes = rows.batch.dataset(class_count, /*keeps_sets=*/true).class_sizes();
+  std::ranges::sort(findings, {}, [&](const Finding& finding) {
+    return std::tuple(finding.verdict(), standing(finding, sizes), finding.row, finding.label);
   });
   return findings;
 }

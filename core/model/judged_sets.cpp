@@ -9,8 +9,8 @@ namespace {
 
 /// So many answers are kept for each true label. With more, not even a third could be right.
 constexpr size_t kept_a_label = 3;
-/// From fewer rows, the best threshold is chance.
-constexpr size_t fewest_rows = 30;
+/// From fewer true labels, the best threshold is chance.
+constexpr size_t fewest_truths = 30;
 
 struct Answered {
   Confidence confidence;
@@ -91,7 +91,7 @@ JudgedSets JudgedSets::of(std::span<const RankedSet> rows, uint32_t class_count,
   std::ranges::stable_sort(answers, std::greater(), [](const Answered& each) { return each.confidence.probability; });
   std::vector<Confidence> labels(std::min(answers.size(), kept_a_label * truths));
   std::ranges::transform(std::span(answers).first(labels.size()), labels.begin(), &Answered::confidence);
-  Best best = best_of(answers, {rows, class_count}, for_macro_f1, rows.size() >= fewest_rows);
+  Best best = best_of(answers, {rows, class_count}, for_macro_f1, truths >= fewest_truths);
   best.may_be_empty = may_be_empty ? 1 : 0;
   return {std::move(labels), best};
 }

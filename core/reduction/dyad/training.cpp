@@ -95,7 +95,12 @@ class Trainer {
     const std::vector<HeldOutList> lists = held_out_lists(/*hides_vectors=*/false);
     const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
     const bool has_sets = job_.data.has_sets();
-    const auto suited = [&](const Blend& prior) { return has_sets ? prior.for_sets() : prior; };
+    const auto suited = [&](Blend prior) {
+      if (!has_sets) return prior;
+      // A label's odds grow with its rows, which a network would have learned.
+      if (parts_.scorer.network.units == 0 && !has_taxonomy(job_)) prior.log_size = 1;
+      return prior.for_sets();
+    };
     const Blend prior = suited(has_meaning ? Blend::with_vectors(has_taxonomy(job_)) : Blend());
     const Goal goal = job_.options.text("optimise") == "accuracy" ? Goal::accuracy : Goal::macro_f1;
     parts_.blend = choose_blend(lists, goal, lessons_.caution(), prior);
