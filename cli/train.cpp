@@ -70,6 +70,9 @@ void train(const Arguments& arguments) {
   const Descriptor turn = take_turn_to_write(arguments.model);
   classifier.save(file);
   tell(fmt::format("trained {} and wrote {} in {:.2f} s", method.name, arguments.model, stopwatch.seconds()));
+  const bool needs_no_sets = taxonomy.size() > 0 || classifier.schema.first_label() > 0;
+  if (classifier.schema.takes_sets && classifier.labels_a_row() == 1 && !needs_no_sets)
+    console().warn("no row has several labels; if a cell holds several, --label-separator must say what parts them");
   if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);
   if (const std::string summary = summary_of_confidence(classifier); !summary.empty()) tell(summary);
 }

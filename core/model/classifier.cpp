@@ -183,9 +183,6 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
     merge_for(method, rows.batch, trained, observer);
     data = rows.batch.dataset(class_count, rows.schema.takes_sets);
   }
-  const bool may_lack_sets = rows.schema.first_label() > 0 || rows.schema.classes.size() > 0;
-  if (data.has_sets() && data.labels.size() == data.size() && !may_lack_sets)
-    observer.warn("no row has several labels; if a cell holds several, --label-separator must say what parts them");
   rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
   trained.schema.vector_size = rows.batch.vectors.columns;
   trained.model = method.train({data, options, seed, observer, rows.batch, &trained.schema});

@@ -131,13 +131,14 @@ TEST_F(Sets, AnAuditFindsLabelsThatWereAddedAtRandom) {
   std::string rows;
   Random random(1);
   for (size_t row = 0; row < 1200; ++row) {
-    const size_t label = random.below(200);
-    if (row % 100 == 0) rows += fmt::format("__label__c{} ", (label + 77) % 200);
-    rows += fmt::format("__label__c{0} __label__d{1} word{0} other{1} about filler{2}\n", label, label % 7, row);
+    const size_t label = random.below(100);
+    if (row % 100 == 0) rows += fmt::format("__label__c{} ", (label + 37) % 100);
+    rows += fmt::format("__label__c{0} __label__d{1} w{0}x{2} w{0}y{3} w{0}z{4} other{1}\n", label, label % 7,
+                        random.below(3), random.below(3), random.below(3));
   }
   folder.write("train", rows);
-  const auto listed =
-      parse_tsv(folder.output_of("dyad audit train --multi-label set --top 12 | tr , '\\t' | tail -n +2"));
+  const auto listed = parse_tsv(
+      folder.output_of("dyad audit train --multi-label set --gram-words 0 --top 12 | tr , '\\t' | tail -n +2"));
   EXPECT_GE(std::ranges::count_if(listed, [](const auto& cells) { return std::stoi(cells[0]) % 100 == 1; }), 10);
 }
 

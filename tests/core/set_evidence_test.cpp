@@ -99,9 +99,10 @@ TEST(SetEvidence, CompanionsAreTheSharedRowsLessThoseOfTheFirstWithoutRoom) {
 
 double plain_f1(std::span<const RankedSet> rows, double threshold, bool is_macro) {
   std::map<uint32_t, std::pair<double, double>> right_and_all;
+  const size_t fewest = std::ranges::any_of(rows, [](const RankedSet& row) { return row.truths.empty(); }) ? 0 : 1;
   for (const RankedSet& row : rows) {
     for (const uint32_t truth : row.truths) ++right_and_all[is_macro ? truth : 0].second;
-    for (size_t place = 0; place < row.ranking.size() && (place == 0 || row.ranking[place].score >= threshold);
+    for (size_t place = 0; place < row.ranking.size() && (place < fewest || row.ranking[place].score >= threshold);
          ++place) {
       auto& [right, all] = right_and_all[is_macro ? row.ranking[place].label : 0];
       right += has_label(row.truths, row.ranking[place].label) ? 1 : 0;
@@ -117,13 +118,15 @@ TEST(JudgedSets, NoThresholdGivesABetterF1) {
   for_all([](Random& random, uint32_t size) {
     constexpr uint32_t classes = 8;
     constexpr int steps = 20;
-    std::vector<RankedSet> rows(30 + size);
+    std::vector<RankedSet> rows(60 + size);
+    const bool may_be_empty = random.below(2) == 0;
     for (RankedSet& row : rows) {
       for (uint32_t label = 0; label < classes; ++label) {
         const float chance = static_cast<float>(1 + random.below(1 + random.below(steps - 1))) / steps;
         row.ranking.push_back({label, chance});
         if (random.uniform() < chance) row.truths.push_back(label);
       }
+      if (row.truths.empty() && !may_be_empty) row.truths.push_back(0);
       sort_by_score(row.ranking);
     }
     const bool is_macro = random.below(2) == 0;
