@@ -95,6 +95,7 @@ std::string_view ClassTable::name_of(std::string_view code) const {
 
 std::vector<ClassInfo> ClassTable::to_vector() const {
   std::vector<ClassInfo> classes;
+  classes.reserve(size());
   for (uint32_t place = 0; place < size(); ++place) {
     classes.push_back({std::string(codes_[place]), std::string(names_[place]), std::string(descriptions_[place]),
                        std::string(parent(place) == no_id ? "" : codes_[parent(place)]),

@@ -15,6 +15,7 @@ uint32_t StringTable::find(std::string_view text) const {
 
 std::vector<std::string> StringTable::to_vector() const {
   std::vector<std::string> strings;
+  strings.reserve(size());
   for (size_t index = 0; index < size(); ++index) strings.emplace_back((*this)[index]);
   return strings;
 }

@@ -140,6 +140,7 @@ std::string Layout::label_column_name() const {
 std::string Layout::text_column_names() const {
   if (format == Format::folder) return "";
   std::vector<std::string> names;
+  names.reserve(text_columns.size());
   for (const size_t column : text_columns) names.push_back(columns[column]);
   return join(names, ",");
 }

@@ -75,6 +75,7 @@ void obtain(const DatasetSpec& dataset, const Observer& observer) {
     follow_recipe(dataset, observer);
   }
   std::vector<DataFile> files;
+  files.reserve(dataset.files.size());
   for (const auto& part : dataset.files) files.push_back(part.second);
   // One file that is there already may be from the authors' split, which ours must not be mixed with.
   const auto is_there = [](const DataFile& file) { return exists(file.path); };

@@ -39,6 +39,7 @@ void inspect_data(Cell& cell, bool fetch, const Observer& observer) {
 
 CellFilter::CellFilter(const Suite& suite, const std::vector<std::string>& words) {
   std::vector<std::string> known;
+  known.reserve(suite.datasets.size());
   for (const DatasetSpec& dataset : suite.datasets) known.push_back(dataset.display);
   for (const MethodSpec& method : suite.methods) known.push_back(method.display);
   for (const std::string& word : words) {

@@ -12,6 +12,7 @@ std::string parse_value(const MethodSpec& method, const std::string& key, const 
   if (key != terms_key || method.options.has(key)) return to_string(method.options.spec(key).parse(value));
   if (method.term_sets.empty()) fail("the suite has no [terms] table to choose from");
   std::vector<std::string> names;
+  names.reserve(method.term_sets.size());
   for (const auto& set : method.term_sets) names.push_back(set.first);
   if (!method.term_sets.contains(value)) throw Error(unknown_name("set of terms", value, names));
   return value;

@@ -36,7 +36,7 @@ std::optional<fs::path> find_executable(const std::string& name, const fs::path&
   const char* path = std::getenv("PATH");
   const bool is_searched = name.find('/') == std::string::npos && path != nullptr;
   for (const std::string& place : is_searched ? split(path, ':') : std::vector<std::string>{""}) {
-    const fs::path file = folder / place / name;
+    fs::path file = folder / place / name;
     if (access(file.c_str(), X_OK) == 0 && is_regular_file(file)) return file;
   }
   return std::nullopt;

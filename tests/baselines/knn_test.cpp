@@ -21,6 +21,7 @@ double dot(Row a, Row b) {
 std::vector<double> plain_scores(const Dataset& data, const SparseRows& weighted, Row query, size_t neighbours,
                                  double sharpness) {
   std::vector<std::pair<double, size_t>> nearest;
+  nearest.reserve(data.size());
   for (size_t row = 0; row < data.size(); ++row)
     nearest.emplace_back(std::round(dot(query, weighted[row]) * 1e5) / 1e5, row);
   std::sort(nearest.rbegin(), nearest.rend());

@@ -23,6 +23,7 @@ TEST(BackOff, SumsEachAncestorsClassesAsAPlainWalkDoes) {
     }
     const ClassTable table(classes);
     std::vector<Scored> ranking;
+    ranking.reserve(table.size());
     for (uint32_t place = 0; place < table.size(); ++place)
       ranking.push_back({place, static_cast<float>(random.uniform() / static_cast<double>(table.size()))});
     sort_by_score(ranking);

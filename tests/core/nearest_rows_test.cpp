@@ -33,6 +33,7 @@ TEST(NearestRows, AreThoseOfAPlainSearch) {
     const SparseRows weighted = parts.index.weighting.apply(data.rows);
     const uint32_t asked = random.below(data.size());
     std::vector<double> cosines;
+    cosines.reserve(data.size());
     for (size_t row = 0; row < data.size(); ++row) cosines.push_back(dot(weighted[asked], weighted[row]));
     std::erase(cosines, 0);
     std::ranges::sort(cosines, std::greater());

@@ -29,7 +29,7 @@ void answer_every_line(const char* input, const char* output, const char* label)
 int main(int count, char** words) {
   for (int at = 1; at < count; ++at) {
     const std::string step = words[at];
-    const auto number = [&] { return std::atoi(words[++at]); };
+    const auto number = [&] { return std::stoi(words[++at]); };
     if (step == "hold") hold_mebibytes(number());
     if (step == "sleep") usleep(1000 * number());
     if (step == "exit") return number();
@@ -37,7 +37,7 @@ int main(int count, char** words) {
     if (step == "say") std::puts(words[++at]);
     if (step == "fork") (void)!fork();
     if (step == "detach") setsid();
-    if (step == "note-pid") std::ofstream(words[++at], std::ios::app) << getpid() << std::endl;
+    if (step == "note-pid") std::ofstream(words[++at], std::ios::app) << getpid() << '\n' << std::flush;
     if (step == "write") {
       std::ofstream(words[at + 1]) << words[at + 2];
       at += 2;

@@ -45,6 +45,7 @@ std::vector<std::string> Read::rows() const {
   for (size_t index = 0; index < corpus.data.size(); ++index) {
     const Row row = corpus.data.rows[index];
     std::vector<std::string> words;
+    words.reserve(row.size());
     for (size_t entry = 0; entry < row.size(); ++entry) {
       words.push_back(fmt::format("{}:{}", corpus.schema.vocabulary.name(row.ids[entry]), row.values[entry]));
     }
@@ -104,6 +105,7 @@ SparseRows rows_for(const Classifier& classifier, std::string_view content) {
 std::vector<std::string> answers_for(const Classifier& classifier, std::string_view content) {
   const Predictions predictions = classifier.predict_batch(batch_for(classifier, content), 1);
   std::vector<std::string> labels;
+  labels.reserve(predictions.size());
   for (size_t row = 0; row < predictions.size(); ++row)
     labels.emplace_back(classifier.label_of(predictions[row][0].label));
   return labels;

@@ -217,6 +217,7 @@ std::vector<Scored> ranking_of(const HeldOutList& list, const Blend& blend) {
   std::vector<float> chances;
   find_chances(list, blend, chances);
   std::vector<Scored> ranking;
+  ranking.reserve(chances.size());
   for (size_t place = 0; place < chances.size(); ++place) ranking.push_back({list.labels[place], chances[place]});
   sort_by_score(ranking);
   return ranking;

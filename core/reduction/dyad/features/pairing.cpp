@@ -54,6 +54,7 @@ PairedTerm Pairing::term(size_t index) const {
 
 std::vector<Pairing> Pairing::all() const {
   std::vector<Pairing> pairings;
+  pairings.reserve(list.candidates.size());
   for (size_t other = 0; other < list.candidates.size(); ++other) pairings.push_back({list, other, learned});
   return pairings;
 }

@@ -49,6 +49,7 @@ namespace {
 /// That of the candidate with this rank, from 1, or of the last.
 double cosine_at(const Pairing& pair, size_t rank) {
   std::vector<double> cosines;
+  cosines.reserve(pair.list.candidates.size());
   for (const Candidate& candidate : pair.list.candidates) cosines.push_back(candidate.cosine);
   std::ranges::sort(cosines, std::greater());
   return cosines[std::min(rank, cosines.size()) - 1];

@@ -117,7 +117,8 @@ VectorStore VectorStore::learn(const LearningJob& job) {
                            store.rows.add_to(place, 1, row);
                            store.whitening.whiten(row);
                          }};
-  find_classes(data.has_sets() ? data.label_sets() : LabelSets{std::move(firsts)}, data.class_count, store);
+  const LabelSets first_labels{Array<uint32_t>(std::move(firsts))};
+  find_classes(data.has_sets() ? data.label_sets() : first_labels, data.class_count, store);
   store.labels = label_vectors(training.schema, store.whitening, {}, {}, training.observer);
   return store;
 }
