@@ -31,10 +31,11 @@ void take_over([[maybe_unused]] void* token) {
 #endif
 }
 
-/// A worker's hold on a token, which it hands on even if its work throws.
+/// A worker's hold on a token. It hands that on, or another, even if its work throws.
 class HeldToken {
  public:
-  explicit HeldToken(void* token) : token_(token) { take_over(token_); }
+  HeldToken(void* taken, void* handed) : token_(handed) { take_over(taken); }
+  explicit HeldToken(void* token) : HeldToken(token, token) {}
   ~HeldToken() { hand_over(token_); }
 
  private:
@@ -83,9 +84,8 @@ void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t
   const Tokens guard(tokens);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(size_t{0}, ranges, [&](size_t range) {
-      take_over(&tokens[0]);
+      const HeldToken held(&tokens[0], &tokens[1]);
       run_range(range);
-      hand_over(&tokens[1]);
     });
   });
 }

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <mutex>
+
 #include "core/base/strings.h"
 #include "core/storage/sha256.h"
 #include "tests/support/files.h"
@@ -13,7 +15,8 @@ namespace {
 /// A hub on loopback with the one model owner/tiny. Like the real one, it sends the weights on to another address.
 class Hub : public ::testing::Test {
  protected:
-  std::string answer(const std::string& request) const {
+  std::string answer(const std::string& request) {
+    const std::scoped_lock lock(state);
     const std::vector<std::string> words = split(request, ' ');
     const auto headed = [&](const std::string& whole) {
       return words[0] == "HEAD" ? whole.substr(0, whole.find("\r\n\r\n") + 4) : whole;
@@ -32,16 +35,22 @@ class Hub : public ::testing::Test {
     return headed(reply(200, tiny.files.at(file), fmt::format("{}ETag: W/\"{}\"\r\n", version, sum.substr(0, 40))));
   }
 
-  Output run(const std::string& command) const {
-    return folder.run(fmt::format("unset HF_HUB_CACHE; export HF_HOME=hf HF_HUB_OFFLINE=0 HF_ENDPOINT={}/\n{}",
-                                  server.address, command));
+  Output run(const std::string& command) {
+    held.unlock();
+    Output output = folder.run(fmt::format("unset HF_HUB_CACHE; export HF_HOME=hf HF_HUB_OFFLINE=0 HF_ENDPOINT={}/\n{}",
+                                           server.address, command));
+    held.lock();
+    return output;
   }
 
-  Output train() const {
+  Output train() {
     folder.write("train", TinyEncoder::rows(3, 0, 2, 1));
     return run("dyad train train -o model --encoder owner/tiny");
   }
 
+  /// What follows is the test's, and the server's only while a command runs.
+  std::mutex state;
+  std::unique_lock<std::mutex> held{state};
   std::string commit = std::string(40, 'c');
   std::string appended;
   TinyEncoder tiny;
