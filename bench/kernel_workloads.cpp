@@ -22,6 +22,8 @@ struct Buffers {
   std::vector<uint64_t> keys;
   /// Ascending, and then in no order.
   std::vector<uint32_t> ids;
+  std::vector<int8_t> bytes = std::vector<int8_t>(size, 3);
+  std::vector<Match> matches = std::vector<Match>(size + 1);
   std::vector<kernels::ScaledRow> rows;
   std::vector<kernels::ByteRow> byte_rows;
 
@@ -74,7 +76,18 @@ std::vector<Workload> kernel_workloads() {
   add_twins(all, "sum_rows", kernels::sum_rows, plain::sum_rows,
             [](auto* kernel, Buffers& b) { return kernel(b.rows, b.output), b.size * row_count; });
   add_twins(all, "sum_byte_rows", kernels::sum_byte_rows, plain::sum_byte_rows, [](auto* kernel, Buffers& b) {
-    return kernel(b.byte_rows, std::span(b.pairs).last(b.size), 1, b.output.data()), b.size * row_count;
+    return kernel(b.byte_rows, std::span(b.pairs).last(b.size)), b.size * row_count;
+  });
+  add_twins(all, "scale_sums", kernels::scale_sums, plain::scale_sums, [](auto* kernel, Buffers& b) {
+    return kernel(std::span(b.pairs).first(b.size), 1, b.output.data()), b.size;
+  });
+  add_twins(all, "fold_maxima", kernels::fold_maxima, plain::fold_maxima, [](auto* kernel, Buffers& b) {
+    return kernel(std::span(b.pairs).first(b.size), &b.pairs[b.size]), b.size;
+  });
+  add_twins(all, "match_bits", kernels::match_bits, plain::match_bits, [](auto* kernel, Buffers& b) {
+    return keep(kernel(std::span(b.keys).first(b.size / 8), std::span(b.ids).first(b.size), b.places.data(),
+                       b.matches.data())),
+           b.size;
   });
   add_twins(all, "group_maxima", kernels::group_maxima, plain::group_maxima,
             [](auto* kernel, Buffers& b) { return kernel(b.scores(), std::span(b.output).first(96)), b.size; });
@@ -94,9 +107,13 @@ std::vector<Workload> kernel_workloads() {
   add_twins(all, "add_product", kernels::add_product, plain::add_product, [](auto* kernel, Buffers& b) {
     return kernel({b.values.data(), b.size / 64, 64, 64, 1}, b.values.data(), 64, b.output.data()), b.size * 64;
   });
-  add_twins(all, "sum_vectors", kernels::sum_vectors, plain::sum_vectors, [](auto* kernel, Buffers& b) {
+  add_twins(all, "sum_vectors", kernels::sum_vectors, plain::sum_vectors<float>, [](auto* kernel, Buffers& b) {
     return kernel(b.places, b.values.data(), b.values.data(), b.fresh_output().first<64>()), b.size * 64;
   });
+  add_twins(all, "sum_byte_vectors", kernels::sum_byte_vectors, plain::sum_vectors<int8_t>,
+            [](auto* kernel, Buffers& b) {
+              return kernel(b.places, b.values.data(), b.bytes.data(), b.fresh_output().first<64>()), b.size * 64;
+            });
   add_twins(all, "activate_and_score", kernels::activate_and_score, plain::activate_and_score,
             [](auto* kernel, Buffers& b) {
               return kernel(b.values.data(), b.scores().first(64), std::span(b.output).first(b.size / 64)), b.size;

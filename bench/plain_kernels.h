@@ -17,15 +17,38 @@ inline void sum_rows(std::span<const kernels::ScaledRow> rows, std::span<float> 
   }
 }
 
-inline void sum_byte_rows(std::span<const kernels::ByteRow> rows, std::span<uint16_t> sums, float scale,
-                          float* scores) {
+inline void sum_byte_rows(std::span<const kernels::ByteRow> rows, std::span<uint16_t> sums) {
   const size_t half = sums.size() / 2;
   for (size_t at = 0; at < sums.size(); ++at) {
     sums[at] = 0;
     for (const kernels::ByteRow& row : rows)
       sums[at] += (at < half ? row.pairs[at] % 256 : row.pairs[at - half] / 256) * row.factor / 256;
-    scores[at] = static_cast<float>(sums[at]) * scale;
   }
+}
+
+inline void scale_sums(std::span<const uint16_t> sums, float scale, float* scores) {
+  for (const uint16_t sum : sums) *scores++ = static_cast<float>(sum) * scale;
+}
+
+inline void fold_maxima(std::span<const uint16_t> sums, uint16_t* maxima) {
+  using kernels::fold, kernels::fold_width;
+  std::fill_n(maxima, sums.size() / fold, 0);
+  for (size_t at = 0; at < sums.size(); ++at) {
+    uint16_t& greatest = maxima[at / (fold * fold_width) * fold_width + at % fold_width];
+    greatest = std::max(greatest, sums[at]);
+  }
+}
+
+inline size_t match_bits(std::span<const uint64_t> bitmap, std::span<const uint32_t> sought, uint32_t* /*ranks*/,
+                         Match* matches) {
+  const auto is_set = [&](uint32_t bit) { return (bitmap[bit / 64] >> bit % 64 & 1) != 0; };
+  size_t count = 0;
+  uint32_t rank = 0;
+  for (uint32_t place = 0, bit = 0; place < sought.size(); ++place) {
+    for (; bit < sought[place]; ++bit) rank += is_set(bit) ? 1 : 0;
+    if (is_set(bit)) matches[count++] = {place, rank};
+  }
+  return count;
 }
 
 inline void group_maxima(std::span<const float> scores, std::span<float> maxima) {
@@ -71,8 +94,8 @@ inline void add_product(const kernels::Strided& left, const float* right, size_t
   }
 }
 
-inline void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors,
-                        std::span<float, 64> sum) {
+template <class Value>
+void sum_vectors(std::span<const uint32_t> rows, const float* weights, const Value* vectors, std::span<float, 64> sum) {
   for (size_t at = 0; at < sum.size(); ++at) {
     for (size_t entry = 0; entry < rows.size(); ++entry)
       sum[at] += weights[entry] * vectors[rows[entry] * sum.size() + at];

@@ -7,6 +7,7 @@
 #include "baselines/lp_svm/solver.h"
 #include "core/base/strings.h"
 #include "core/data/synthetic.h"
+#include "core/index/class_search.h"
 #include "core/input/libsvm.h"
 #include "core/input/read_options.h"
 #include "core/input/tokeniser.h"
@@ -32,16 +33,15 @@ struct Corpus {
   Dataset data;
   Weighting weighting;
   SparseRows weighted;
-  DyadParts pruned;
   ClassIndex exact;
+  DyadParts pruned;
 
   explicit Corpus(size_t classes)
       : data(rows_of(classes).training_rows()),
         weighting(Weighting::fit(Weighting::Kind::log_tfidf, data.rows)),
         weighted(weighting.apply(data.rows)),
-        pruned{shortlist_index(weighting, ClassStatistics::collect(data, weighting),
-                               search_error(Options({search_option(true)})))},
-        exact(shortlist_index(weighting, pruned.index.statistics, 0)) {
+        exact(shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)),
+        pruned{packed_index(weighting, exact.statistics, search_error(Options({search_option(true)})))} {
     pruned.scorer = Scorer::over(all_evidence(), {});
     pruned.evidence = learn_evidence(all_evidence(), pruned.scorer.features,
                                      {{data, Options(), 1, Observer()}, pruned.index, ClassMembers(data), 1});
@@ -82,10 +82,11 @@ Run tokenise(size_t words, const Settings& terms) {
   };
 }
 
-Run search(const Corpus& corpus, const InvertedIndex& index) {
-  return [&, scratch = SearchScratch()]() mutable {
+Run search(const Corpus& corpus, const ClassIndex& index) {
+  return [&, search = ClassSearch(index)]() mutable {
+    SearchScratch& scratch = search.scratch();
     scratch.bytes = scratch.postings = 0;
-    for (uint32_t row = 0; row < queries; ++row) keep(index.search(corpus.weighted[row], 32, scratch));
+    for (uint32_t row = 0; row < queries; ++row) keep(search.search(corpus.weighted[row], 32));
     return Done{queries, scratch.bytes, scratch.postings};
   };
 }
@@ -174,30 +175,34 @@ std::vector<Workload> stage_workloads() {
       return Done{ClassStatistics::collect(corpus.data, corpus.weighting).terms.ids.size()};
     };
   };
+  const auto packing = [](size_t size) -> Run {
+    return [&corpus = corpus_of(size)] {
+      return Done{packed_index(corpus.weighting, corpus.exact.statistics, 0).statistics.terms.ids.size()};
+    };
+  };
   const auto draw_classes = [](size_t size) -> Run {
     return [members = ClassMembers(corpus_of(size).data)] { return Done{draw_balanced(members, 2, 1).size()}; };
   };
-  return {
-      {"parse_libsvm", {1000, 100'000}, parse},
-      {"tokenise/words", {16'000, 1'600'000}, [](size_t size) { return tokenise(size, {}); }},
-      {"tokenise/pairs_and_grams",
-       {16'000, 1'600'000},
-       [](size_t size) {
-         return tokenise(size, {{"word_pairs", "16"}, {"gram_words", "8"}});
-       }},
-      {"statistics", classes, statistics},
-      {"search/exact", classes, [](size_t size) { return search(corpus_of(size), corpus_of(size).exact.centroids); }},
-      {"search/pruned", classes,
-       [](size_t size) { return search(corpus_of(size), corpus_of(size).pruned.index.centroids); }},
-      {"select_top", classes, select},
-      {"shortlist", classes, shortlists},
-      {"joint_features", classes, joint_features},
-      {"list_features", {32, 128}, list_features},
-      {"sample_classes", classes, draw_classes},
-      {"sample_rivals", {10, 100}, draw_rivals},
-      {"pairs", classes, pairs},
-      {"scorer", {32, 128}, scorer},
-      {"lp_svm_round", {100, 1000}, lp_svm_round}};
+  return {{"parse_libsvm", {1000, 100'000}, parse},
+          {"tokenise/words", {16'000, 1'600'000}, [](size_t size) { return tokenise(size, {}); }},
+          {"tokenise/pairs_and_grams",
+           {16'000, 1'600'000},
+           [](size_t size) {
+             return tokenise(size, {{"word_pairs", "16"}, {"gram_words", "8"}});
+           }},
+          {"statistics", classes, statistics},
+          {"packing", classes, packing},
+          {"search/exact", classes, [](size_t size) { return search(corpus_of(size), corpus_of(size).exact); }},
+          {"search/pruned", classes, [](size_t size) { return search(corpus_of(size), corpus_of(size).pruned.index); }},
+          {"select_top", classes, select},
+          {"shortlist", classes, shortlists},
+          {"joint_features", classes, joint_features},
+          {"list_features", {32, 128}, list_features},
+          {"sample_classes", classes, draw_classes},
+          {"sample_rivals", {10, 100}, draw_rivals},
+          {"pairs", classes, pairs},
+          {"scorer", {32, 128}, scorer},
+          {"lp_svm_round", {100, 1000}, lp_svm_round}};
 }
 
 }  // namespace dyad::bench

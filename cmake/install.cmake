@@ -33,5 +33,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS wordnet-base)
 # For find_package(dyad); the program needs none of them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "libarchive-dev, libcurl4-openssl-dev, libdnnl-dev, libfmt-dev, libhwy-dev, libicu-dev, liblinear-dev, liborcus-dev, \
-libssl-dev, libstemmer-dev, libtbb-dev, libxxhash-dev, zlib1g-dev")
+libssl-dev, libstemmer-dev, libtbb-dev, libxxhash-dev, libzstd-dev, zlib1g-dev")
 include(CPack)

@@ -28,3 +28,4 @@ dyad_find_library(orcus-parser orcus/sax_parser.hpp FOLDERS liborcus-0.20 liborc
                   NAMES orcus-parser-0.20 orcus-parser-0.18 orcus-parser-0.17)
 dyad_find_library(stemmer libstemmer.h)
 dyad_find_library(xxhash xxhash.h)
+dyad_find_library(zstd zstd.h)

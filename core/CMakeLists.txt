@@ -9,7 +9,7 @@ target_link_libraries(
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           CURL::libcurl ICU::uc LibArchive::LibArchive OpenSSL::Crypto TBB::tbb ZLIB::ZLIB external::dnnl external::hwy
-          external::linear external::orcus-parser external::stemmer external::xxhash
+          external::linear external::orcus-parser external::stemmer external::xxhash external::zstd
           # the threads of oneDNN, which are switched off
           -l:libgomp.so.1)
 

@@ -27,7 +27,7 @@ class ClassVectors {
   virtual SparseRows take_scaled(std::span<const double> scales) = 0;
 };
 
-/// Holds only the weights that have been touched.
+/// Holds only the common terms' weights that have been touched.
 std::unique_ptr<ClassVectors> make_sparse_vectors(const SparseRows& rows, uint32_t classes);
 
 /// For rows that have most of the columns, where every weight is non-zero anyway.

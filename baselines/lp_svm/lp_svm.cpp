@@ -39,7 +39,7 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
                  {"converged", solution.converged},
                  {"weights", static_cast<int64_t>(solution.weights.ids.size())},
                  {"beta", std::move(solution.beta)}};
-  return std::make_unique<LinearModel>(weighting, InvertedIndex(transpose(solution.weights)), Array<float>(),
+  return std::make_unique<LinearModel>(weighting, InvertedIndex::of_postings(solution.weights), Array<float>(),
                                        std::move(facts));
 }
 

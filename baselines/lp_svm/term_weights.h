@@ -12,6 +12,9 @@ namespace dyad::lp {
 /// One term's weight in each class: a hash table, until an array over all classes would be no larger.
 class TermWeights {
  public:
+  /// Free slots have so many labels past the last class. With one, each addition to it would wait for the last.
+  static constexpr uint32_t spare_labels = 16;
+
   /// Null while it is a hash table.
   float* dense() const { return dense_.get(); }
 
@@ -19,8 +22,12 @@ class TermWeights {
   float get(uint32_t label) const { return slots_ ? find(label).weight : 0; }
   void add(uint32_t label, float step) {
     Slot& slot = find(label);
-    used_ += slot.label == free_label_ ? 1 : 0;
+    used_ += slot.label >= free_label_ ? 1 : 0;
     slot = {label, slot.weight + step};
+  }
+
+  void prefetch(std::span<const uint32_t> labels) const {
+    for (const uint32_t label : labels) __builtin_prefetch(slots_.get() + first_place(label));
   }
 
   /// Makes room for one more class. False if it is an array, or has now become one.
@@ -29,7 +36,7 @@ class TermWeights {
     return !dense_;
   }
 
-  /// `products` has a spare element at the end, which takes the free slots so that the loop needs no branch.
+  /// `products` has spare elements at the end, which take the free slots so that the loop needs no branch.
   void add_scaled_to(float* products, float scale) const {
     for (size_t place = 0; place < capacity_; ++place) products[slots_[place].label] += scale * slots_[place].weight;
   }
@@ -50,9 +57,11 @@ class TermWeights {
     float weight;
   };
 
+  size_t first_place(uint32_t label) const { return (uint64_t{label * 0x9e3779b9U} * capacity_) >> 32; }
+
   Slot& find(uint32_t label) const {
-    size_t place = (uint64_t{label * 0x9e3779b9U} * capacity_) >> 32;
-    while (slots_[place].label != label && slots_[place].label != free_label_) place = (place + 1) & (capacity_ - 1);
+    size_t place = first_place(label);
+    while (slots_[place].label != label && slots_[place].label < free_label_) place = (place + 1) & (capacity_ - 1);
     return slots_[place];
   }
 
@@ -70,7 +79,7 @@ class TermWeights {
     capacity_ = static_cast<uint32_t>(capacity);
     free_label_ = classes;
     slots_ = std::make_unique<Slot[]>(capacity);
-    std::fill_n(slots_.get(), capacity, Slot{classes, 0});
+    for (uint32_t place = 0; place < capacity_; ++place) slots_[place] = {classes + place % spare_labels, 0};
     old.for_each(classes, [&](uint32_t label, float weight) { add(label, weight); });
   }
 

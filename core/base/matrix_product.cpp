@@ -15,9 +15,9 @@ namespace dyad::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// What to do with a product: add it to the result or, if there are factors, scale its rows and store it.
-template <bool has_factors>
+template <bool has_factors, size_t step>
 struct ProductJob {
-  using Floats = hn::CappedTag<float, has_factors ? 8 : product_step / 2>;
+  using Floats = hn::CappedTag<float, step / 2>;
 
   Strided left;
   Rows<const float> right;
@@ -66,11 +66,13 @@ struct ProductJob {
 };
 
 void add_product(const Strided& left, const float* right, size_t width, float* sums) {
-  ProductJob<false>{left, {right, width}, nullptr, {sums, width}}.run(width);
+  const size_t wide = width / product_step * product_step;
+  ProductJob<false, product_step>{left, {right, width}, nullptr, {sums, width}}.run(wide);
+  ProductJob<false, product_step / 2>{left, {right + wide, width}, nullptr, {sums + wide, width}}.run(width - wide);
 }
 
 void multiply(const Strided& left, Rows<const float> right, size_t width, const float* factors, Rows<float> product) {
-  ProductJob<true>{left, right, factors, product}.run(width);
+  ProductJob<true, product_step / 2>{left, right, factors, product}.run(width);
 }
 
 }  // namespace dyad::kernels::HWY_NAMESPACE

@@ -4,7 +4,7 @@
 
 namespace dyad::kernels {
 
-/// The rows of a product are a multiple of this long: two of the widest SIMD vectors.
+/// A product is fastest if its rows are a multiple of this long: two of the widest SIMD vectors.
 inline constexpr size_t product_step = 32;
 
 /// A matrix with any strides, so that its transpose costs nothing.
@@ -26,7 +26,7 @@ struct Rows {
   Value* operator[](size_t row) const { return first + row * stride; }
 };
 
-/// sums += left right, where the rows of `right` and `sums` are `width` long, a multiple of product_step.
+/// sums += left right, where the rows of `right` and `sums` are `width` long, a multiple of 16.
 void add_product(const Strided& left, const float* right, size_t width, float* sums);
 
 /// Each row of `product` becomes its factor times that of `left` times `right`. `width` is a multiple of 16.

@@ -1,5 +1,6 @@
 #include "core/base/memory.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,6 +47,8 @@ void require_memory(double bytes, std::string_view work, std::string_view advice
                                   format_bytes(limit), advice),
                       needed);
 }
+
+void return_freed_memory() { malloc_trim(0); }
 
 uint64_t parse_bytes(std::string_view text) {
   const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());

@@ -16,6 +16,9 @@ uint64_t memory_limit();
 /// Throws TooLargeError if `bytes` is over the limit. It is a double so that a product of sizes cannot overflow.
 void require_memory(double bytes, std::string_view work, std::string_view advice);
 
+/// After many small blocks were freed, which the allocator would keep while large ones are taken from the system.
+void return_freed_memory();
+
 /// Reads "512M", "2 GiB" or a plain number of bytes; the units are powers of 1024.
 uint64_t parse_bytes(std::string_view text);
 

@@ -3,14 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <numeric>
+#include <utility>
 
 namespace dyad {
 namespace {
 
 constexpr std::string_view formula_starts = "=+-@";
+
+constexpr auto blanks = [] {
+  std::array<bool, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) table[byte] = is_blank(static_cast<char>(byte));
+  return table;
+}();
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> costs(to.size() + 1);
@@ -50,6 +58,24 @@ std::string_view take_token(std::string_view& text) {
   const std::string_view token = text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin());
   text.remove_prefix(token.size());
   return token;
+}
+
+void find_token_bounds(std::string_view text, std::vector<uint32_t>& bounds) {
+  // The end of a token is a branch that the processor cannot foresee. Pieces keep the room that is needed small.
+  constexpr size_t piece_bytes = 4096;
+  std::array<uint32_t, piece_bytes> found;
+  bounds.clear();
+  bool was_blank = true;
+  for (size_t first = 0; first < text.size(); first += piece_bytes) {
+    size_t count = 0;
+    for (size_t at = first; at < std::min(first + piece_bytes, text.size()); ++at) {
+      const bool is_now_blank = blanks[static_cast<unsigned char>(text[at])];
+      found[count] = static_cast<uint32_t>(at);
+      count += static_cast<size_t>(std::exchange(was_blank, is_now_blank) != is_now_blank);
+    }
+    bounds.insert(bounds.end(), found.data(), found.data() + count);
+  }
+  if (!was_blank) bounds.push_back(text.size());
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -22,6 +22,8 @@ std::string_view take_until(std::string_view& text, char separator);
 
 /// Removes from `text`, and returns, its first run of non-blank characters.
 std::string_view take_token(std::string_view& text);
+/// Where each of its tokens begins and ends, for a text of under 4 GiB.
+void find_token_bounds(std::string_view text, std::vector<uint32_t>& bounds);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -13,7 +13,7 @@ class KeyNumbering {
  public:
   /// A new key gets the number that size() had before the call.
   uint32_t number(uint64_t key) {
-    Slot& slot = slot_of(key);
+    Slot& slot = slots_[place_of(key)];
     if (slot.number != no_id) return slot.number;
     const auto next = static_cast<uint32_t>(keys_.size());
     slot = {key, next};
@@ -22,6 +22,8 @@ class KeyNumbering {
     return next;
   }
 
+  /// The key's number, or no_id. Threads may call it at once.
+  uint32_t find(uint64_t key) const { return slots_[place_of(key)].number; }
   void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[mix_bits(key) & (slots_.size() - 1)]); }
 
   size_t size() const { return keys_.size(); }
@@ -33,16 +35,16 @@ class KeyNumbering {
     uint32_t number = no_id;
   };
 
-  Slot& slot_of(uint64_t key) {
+  size_t place_of(uint64_t key) const {
     const size_t mask = slots_.size() - 1;
     size_t place = mix_bits(key) & mask;
     while (slots_[place].number != no_id && slots_[place].key != key) place = (place + 1) & mask;
-    return slots_[place];
+    return place;
   }
 
   void grow() {
     slots_.assign(slots_.size() * 2, {});
-    for (uint32_t index = 0; index < keys_.size(); ++index) slot_of(keys_[index]) = {keys_[index], index};
+    for (uint32_t index = 0; index < keys_.size(); ++index) slots_[place_of(keys_[index])] = {keys_[index], index};
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(1024);

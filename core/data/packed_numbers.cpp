@@ -25,7 +25,8 @@ bool PackedNumbers::are_below(uint64_t bound) const {
   return true;
 }
 
-bool PackedNumbers::are_sorted() const {
+bool PackedNumbers::are_offsets(size_t rows, size_t entries) const {
+  if (size() != rows + 1 || all_[0] != 0 || all_[rows] != entries) return false;
   for (size_t place = 1; place < size(); ++place) {
     if (all_[place] < all_[place - 1]) return false;
   }

@@ -36,14 +36,27 @@ class PackedNumbers {
     Builder(size_t count, uint64_t greatest);
 
     void set(size_t place, uint64_t number) {
-      for (uint8_t& byte : bytes_.span().subspan(place * width_, width_)) {
-        byte = static_cast<uint8_t>(number);
-        number >>= 8;
-      }
+      uint8_t* bytes = &bytes_[place * width_];
+      const size_t width = width_;
+      if (width == 1) return put<1>(bytes, number);
+      // Two stores, which may overlap, cover any other width.
+      if (width < 4) return put_ends<2>(bytes, width, number);
+      put_ends<4>(bytes, width, number);
     }
+    void prefetch(size_t place) { __builtin_prefetch(&bytes_[place * width_]); }
     PackedNumbers build() && { return {std::move(bytes_).build(), count_, width_}; }
 
    private:
+    template <size_t size>
+    static void put(uint8_t* bytes, uint64_t number) {
+      std::memcpy(bytes, &number, size);
+    }
+    template <size_t size>
+    static void put_ends(uint8_t* bytes, size_t width, uint64_t number) {
+      put<size>(bytes, number);
+      put<size>(bytes + width - size, number >> 8 * (width - size));
+    }
+
     size_t count_;
     size_t width_;
     ArrayBuilder<uint8_t> bytes_;
@@ -60,11 +73,13 @@ class PackedNumbers {
 
   size_t size() const { return all_.count; }
   uint64_t operator[](size_t place) const { return all_[place]; }
+  void prefetch(size_t place) const { __builtin_prefetch(all_.first + place * all_.width); }
   View between(size_t begin, size_t end) const {
     return {all_.first + begin * all_.width, end - begin, all_.width, all_.mask};
   }
   bool are_below(uint64_t bound) const;
-  bool are_sorted() const;
+  /// Whether they cut so many entries into so many rows.
+  bool are_offsets(size_t rows, size_t entries) const;
 
   void save(ModelWriter& writer, const std::string& name) const;
   static PackedNumbers load(const ModelReader& reader, const std::string& name);

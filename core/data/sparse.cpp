@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/random.h"
+#include "core/data/column_split.h"
 
 namespace dyad {
 
@@ -24,22 +24,12 @@ bool is_valid_pattern(std::span<const uint64_t> offsets, std::span<const uint32_
 
 void split_by_columns(const Pattern& pattern, const std::function<void(size_t, size_t, size_t)>& visit) {
   const std::span<const uint32_t> ids = pattern.ids;
-  if (ids.empty()) return;
-  // Every part looks at every row, so more parts stop paying.
-  const size_t parts = std::min<size_t>(thread_count(), 16);
-  std::vector<uint32_t> sample(1024);
-  for (size_t draw = 0; draw < sample.size(); ++draw) sample[draw] = ids[mix_bits(draw) % ids.size()];
-  std::sort(sample.begin(), sample.end());
-  parallel_for(parts, 1, [&](size_t part) {
-    for (size_t row = 0; row + 1 < pattern.offsets.size(); ++row) {
-      const auto start_of = [&](size_t which) -> size_t {
-        if (which == 0 || which == parts) return pattern.offsets[which == 0 ? row : row + 1];
-        return std::lower_bound(ids.data() + pattern.offsets[row], ids.data() + pattern.offsets[row + 1],
-                                sample[which * sample.size() / parts]) -
-               ids.data();
-      };
-      visit(row, start_of(part), start_of(part + 1));
-    }
+  const auto id_at = [&](size_t entry) { return ids[entry]; };
+  split_columns(pattern.offsets.size() - 1, ids.size(), id_at, [&](size_t row, uint32_t first, uint32_t end) {
+    const uint32_t* begin = ids.data() + pattern.offsets[row];
+    const uint32_t* stop = ids.data() + pattern.offsets[row + 1];
+    visit(row, (first == 0 ? begin : std::lower_bound(begin, stop, first)) - ids.data(),
+          (end == past_all_columns ? stop : std::lower_bound(begin, stop, end)) - ids.data());
   });
 }
 

@@ -2,19 +2,30 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace dyad {
 
 Vocabulary::Vocabulary(std::vector<uint64_t> keys, StringTable names)
     : keys_(std::move(keys)), names_(std::move(names)) {
-  std::vector<uint32_t> slots(std::bit_ceil(2 * keys_.size() + 1), no_id);
-  const size_t mask = slots.size() - 1;
-  for (uint32_t column = 0; column < size(); ++column) {
-    size_t place = mix_bits(keys_[column]) & mask;
-    while (slots[place] != no_id) place = (place + 1) & mask;
-    slots[place] = column;
+  cut_into_buckets();
+}
+
+void Vocabulary::cut_into_buckets() {
+  size_t buckets = 0;
+  const uint64_t* first = keys_.begin();
+  for (uint64_t top = 0; top < ranges_.size(); ++top) {
+    const uint64_t* end = std::upper_bound(first, keys_.end(), top << hash_bits | hash_mask);
+    const uint64_t greatest = end == first ? 0 : end[-1] & hash_mask;
+    const auto shift = static_cast<int>(std::bit_width(greatest / (end - first + 1)));
+    ranges_[top] = {buckets, greatest >> shift, shift};
+    buckets += ranges_[top].last_bucket + 1;
+    first = end;
   }
-  slots_ = std::move(slots);
+  std::vector<uint32_t> starts(buckets + 1);
+  for (const uint64_t key : keys_) ++starts[bucket_of(key) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  starts_ = std::move(starts);
 }
 
 uint32_t Vocabulary::first_of(TermKind kind) const {
@@ -28,24 +39,18 @@ std::string Vocabulary::name(uint32_t column) const {
 
 void Vocabulary::save(ModelWriter& writer) const {
   writer.put_array("vocabulary.keys", keys_);
-  writer.put_array("vocabulary.slots", slots_);
   names_.save(writer, "vocabulary.names");
 }
 
 Vocabulary Vocabulary::load(const ModelReader& reader) {
   Vocabulary vocabulary;
   const auto& keys = vocabulary.keys_ = reader.array<uint64_t>("vocabulary.keys");
-  const auto& slots = vocabulary.slots_ = reader.array<uint32_t>("vocabulary.slots");
-  const auto& names = vocabulary.names_ = StringTable::load(reader, "vocabulary.names");
-  const size_t free_slots = std::count(slots.begin(), slots.end(), no_id);
-  const size_t used_slots =
-      std::count_if(slots.begin(), slots.end(), [&](uint32_t slot) { return slot < keys.size(); });
+  const auto& names = vocabulary.names_ = ColdStrings::load(reader, "vocabulary.names");
   reader.require(
       keys.size() < no_id && std::adjacent_find(keys.begin(), keys.end(), std::greater_equal()) == keys.end(),
       "vocabulary.keys");
-  reader.require(std::has_single_bit(slots.size()) && free_slots > 0 && free_slots + used_slots == slots.size(),
-                 "vocabulary.slots");
   reader.require(names.size() == 0 || names.size() == keys.size(), "vocabulary.names");
+  vocabulary.cut_into_buckets();
   return vocabulary;
 }
 

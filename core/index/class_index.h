@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
+
 #include "core/data/weighting.h"
 #include "core/index/class_statistics.h"
 #include "core/index/inverted_index.h"
+#include "core/index/packed_classes.h"
 
 namespace dyad {
 
@@ -11,6 +14,9 @@ struct ClassIndex {
   Weighting weighting;
   ClassStatistics statistics;
   InvertedIndex centroids;
+  /// If there is one, it stands in for `centroids`, which is empty, and for `statistics.terms`, which has no rows
+  /// once training is over.
+  std::optional<PackedClasses> packed = {};
 
   static ClassIndex build(const Dataset& data, const Weighting& weighting, float search_error = 0) {
     const ClassStatistics statistics = ClassStatistics::collect(data, weighting);
@@ -23,18 +29,15 @@ struct ClassIndex {
   uint32_t class_count() const { return statistics.class_count(); }
   uint32_t term_count() const { return statistics.terms.columns; }
 
-  void save(ModelWriter& writer) const {
-    weighting.save(writer);
-    statistics.save(writer);
-    centroids.save(writer, "centroids");
+  float search_weight(uint32_t term, uint32_t label) const {
+    return packed ? packed->search_weight(term, label) : centroids.weight(term, label);
   }
 
-  static ClassIndex load(const ModelReader& reader, uint32_t terms, uint32_t classes) {
-    const Weighting weighting = Weighting::load(reader, terms);
-    reader.require(weighting.idf().size() == terms, "weighting.idf");
-    return {weighting, ClassStatistics::load(reader, terms, classes),
-            InvertedIndex::load(reader, "centroids", terms, classes)};
-  }
+  /// At the end of training or of an update, keeps only what a file would.
+  void drop_what_is_packed();
+
+  void save(ModelWriter& writer) const;
+  static ClassIndex load(const ModelReader& reader, uint32_t terms, uint32_t classes);
 };
 
 }  // namespace dyad

@@ -87,7 +87,7 @@ ClassStatistics ClassStatistics::total_up(Sparse<ClassTerm> terms, std::span<con
       overall.pairs += term.pairs();
     }
   });
-  ClassStatistics statistics{std::move(terms), std::move(of_class), std::move(of_term).build()};
+  ClassStatistics statistics{std::move(terms), std::move(of_class), CodedArray<TermTotals>(of_term.span())};
   for (const ClassTotals& totals : statistics.of_class) {
     statistics.documents += totals.documents;
     statistics.length += totals.length;
@@ -108,21 +108,6 @@ SparseRows ClassStatistics::centroids() const {
     centroid_weights(label, terms.offsets[label], weights.span().subspan(terms.offsets[label], terms[label].size()));
   });
   return {terms.offsets, terms.ids, std::move(weights).build(), terms.columns};
-}
-
-void ClassStatistics::save(ModelWriter& writer) const {
-  terms.save(writer, "statistics.terms");
-  writer.put_array("statistics.of_class", of_class);
-  writer.put_array("statistics.of_term", of_term);
-  writer.put_value("statistics.documents", documents);
-  writer.put_value("statistics.length", length);
-}
-
-ClassStatistics ClassStatistics::load(const ModelReader& reader, uint32_t term_count, uint32_t class_count) {
-  return {Sparse<ClassTerm>::load(reader, "statistics.terms", class_count, term_count),
-          reader.array<ClassTotals>("statistics.of_class", class_count),
-          reader.array<TermTotals>("statistics.of_term", term_count), reader.value<double>("statistics.documents"),
-          reader.value<double>("statistics.length")};
 }
 
 }  // namespace dyad

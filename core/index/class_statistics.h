@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/data/coded_array.h"
 #include "core/data/dataset.h"
 #include "core/data/weighting.h"
 
@@ -63,7 +64,7 @@ struct TermTotals {
 struct ClassStatistics {
   Sparse<ClassTerm> terms;  ///< one row a class
   Array<ClassTotals> of_class;
-  Array<TermTotals> of_term;
+  CodedArray<TermTotals> of_term;
   double documents = 0;  ///< m
   double length = 0;     ///< L
 
@@ -71,16 +72,13 @@ struct ClassStatistics {
   /// Works out the totals from the classes' terms and sizes.
   static ClassStatistics total_up(Sparse<ClassTerm> terms, std::span<const double> class_sizes);
 
-  uint32_t class_count() const { return static_cast<uint32_t>(terms.size()); }
+  uint32_t class_count() const { return static_cast<uint32_t>(of_class.size()); }
   double mean_class_length() const { return length / class_count(); }
 
   /// The centroids at unit length, one row a class.
   SparseRows centroids() const;
   /// A stretch of one of them, from the entry `first` of `terms` on.
   void centroid_weights(uint32_t label, size_t first, std::span<float> weights) const;
-
-  void save(ModelWriter& writer) const;
-  static ClassStatistics load(const ModelReader& reader, uint32_t term_count, uint32_t class_count);
 };
 
 }  // namespace dyad

@@ -1,36 +1,51 @@
 #include "core/index/coarse_rows.h"
 
-#include <algorithm>
-#include <cmath>
+#include <bit>
+
+#include "core/data/dataset.h"
+#include "core/index/ordering.h"
 
 namespace dyad {
-namespace {
 
-/// So that a query of common words alone still finds classes.
-constexpr size_t fewest_rows = 4;
-
-}  // namespace
-
-void CoarseRows::set(std::span<uint16_t> row, uint32_t label, float weight, float step) {
-  const auto units = static_cast<uint16_t>(std::lrint(std::clamp(weight / step, 1.0F, 255.0F)));
-  const bool is_high = label >= row.size();
-  row[is_high ? label - row.size() : label] |= is_high ? units << 8 : units;
+CoarseRows::Scale CoarseRows::Summary::scale(uint32_t class_count) const {
+  const auto all = static_cast<float>(class_count);
+  return {std::max(greatest / 255, 1e-20F), std::max(0.0F, squares / all - (sum / all) * (sum / all))};
 }
 
-void CoarseRows::sum(float error, Scratch& scratch, std::span<float> scores) const {
-  auto& [uses, skipped, rows, sums] = scratch;
+void CoarseRows::leave_out(float error, size_t fewest, Scratch& scratch) const {
+  auto& [uses, skipped, rows, sums, order] = scratch;
   const auto variance = [&](const Use& use) { return use.weight * use.weight * scales_[use.row].variance; };
-  skipped.clear();
   float allowed = error * error;
-  const auto doubtful =
-      std::partition(uses.begin(), uses.end(), [&](const Use& use) { return !(variance(use) < allowed); });
-  std::sort(doubtful, uses.end(),
-            [&](const Use& a, const Use& b) { return std::pair(variance(a), a.row) > std::pair(variance(b), b.row); });
-  for (; uses.size() > fewest_rows && variance(uses.back()) < allowed; uses.pop_back()) {
-    allowed -= variance(uses.back());
-    skipped.push_back(uses.back().in_query);
+  order.resize(uses.size() + 1);
+  size_t doubtful = 0;
+  for (size_t place = 0; place < uses.size(); ++place) {
+    order[doubtful] = uint64_t{std::bit_cast<uint32_t>(variance(uses[place]))} << 32 | place;
+    doubtful += variance(uses[place]) < allowed ? 1 : 0;
   }
+  order.resize(doubtful);
+  sort_least(order, doubtful);
+  skipped.clear();
+  for (const uint64_t key : order) {
+    Use& use = uses[static_cast<uint32_t>(key)];
+    if (uses.size() - skipped.size() <= fewest || !(variance(use) < allowed)) break;
+    allowed -= variance(use);
+    skipped.push_back(use.in_query);
+    use.row = no_id;
+  }
+  std::erase_if(uses, [](const Use& use) { return use.row == no_id; });
+}
 
+void CoarseRows::sum(Scratch& scratch, float units, std::span<uint16_t> sums) const {
+  scratch.rows.clear();
+  for (const Use& use : scratch.uses) {
+    const float factor = std::min(65535.0F, std::max(0.0F, 256 * units * use.weight * scales_[use.row].step + 0.5F));
+    scratch.rows.push_back({&pairs_[use.row * (sums.size() / 2)], static_cast<uint16_t>(factor)});
+  }
+  kernels::sum_byte_rows(scratch.rows, sums);
+}
+
+void CoarseRows::sum(Scratch& scratch, std::span<float> scores) const {
+  auto& [uses, skipped, rows, sums, order] = scratch;
   // The factors sum to under 2^16, so no sum can overflow. Integers add up alike in any order.
   float greatest = 0;
   for (const Use& use : uses) greatest = std::max(greatest, use.weight * scales_[use.row].step);
@@ -43,7 +58,8 @@ void CoarseRows::sum(float error, Scratch& scratch, std::span<float> scores) con
   for (const Use& use : uses)
     rows.push_back({&pairs_[use.row * (scores.size() / 2)], static_cast<uint16_t>(share_of(use) * unit)});
   sums.resize(scores.size());
-  kernels::sum_byte_rows(rows, sums, 256 * greatest / unit, scores.data());
+  kernels::sum_byte_rows(rows, sums);
+  kernels::scale_sums(sums, 256 * greatest / unit, scores.data());
 }
 
 float CoarseRows::weight(uint32_t row, uint32_t label) const {

@@ -11,7 +11,6 @@ namespace {
 /// A term is dense if one class in this many has it. A dense row then takes at most three times the bytes of its
 /// postings.
 constexpr size_t dense_share = 6;
-constexpr size_t coarse_share = 24;
 
 /// Calls `visit(term, label, weight)` for every entry. One thread sees all of a term's classes, in order.
 template <class Visit>
@@ -26,18 +25,6 @@ void for_each_weight(const ClassVectors& vectors, const Visit& visit) {
   });
 }
 
-struct TermSummary {
-  uint32_t classes = 0;
-  float greatest = 0;
-  float sum = 0;
-  float squares = 0;
-
-  void add(float weight) { *this = {classes + 1, std::max(greatest, weight), sum + weight, squares + weight * weight}; }
-  CoarseRows::Scale scale(float all) const {
-    return {std::max(greatest / 255, 1e-20F), std::max(0.0F, squares / all - (sum / all) * (sum / all))};
-  }
-};
-
 }  // namespace
 
 InvertedIndex::InvertedIndex(const SparseRows& class_vectors)
@@ -48,21 +35,39 @@ InvertedIndex::InvertedIndex(const SparseRows& class_vectors)
                     0) {}
 
 InvertedIndex::InvertedIndex(const ClassVectors& vectors, float error) : error_(error) {
-  const auto classes = static_cast<uint32_t>(vectors.pattern.offsets.size() - 1);
-  const bool is_pruned = error > 0;
+  build(vectors.pattern.columns, vectors.pattern.offsets.size() - 1,
+        [&](const auto& visit) { for_each_weight(vectors, visit); });
+}
+
+InvertedIndex InvertedIndex::of_postings(const SparseRows& postings) {
+  constexpr size_t terms_a_piece = 4096;
+  InvertedIndex index;
+  index.build(postings.size(), postings.columns, [&](const auto& visit) {
+    parallel_for(postings.size(), terms_a_piece, [&](size_t term) {
+      const Row row = postings[term];
+      for (size_t entry = 0; entry < row.size(); ++entry) visit(term, row.ids[entry], row.values[entry]);
+    });
+  });
+  return index;
+}
+
+/// `for_each(visit)` does as for_each_weight does.
+template <class ForEachWeight>
+void InvertedIndex::build(uint32_t terms, uint32_t classes, const ForEachWeight& for_each) {
+  const bool is_pruned = error_ > 0;
   const size_t stride = is_pruned ? CoarseRows::stride_for(classes) : kernels::padded(classes);
-  std::vector<TermSummary> summaries(vectors.pattern.columns);
-  for_each_weight(vectors, [&](uint32_t term, uint32_t /*label*/, float weight) { summaries[term].add(weight); });
+  std::vector<CoarseRows::Summary> summaries(terms);
+  for_each([&](uint32_t term, uint32_t /*label*/, float weight) { summaries[term].add(weight); });
 
   std::vector<uint32_t> dense_row_of(summaries.size(), no_id);
   std::vector<uint64_t> offsets(summaries.size() + 1);
   std::vector<CoarseRows::Scale> scales;
   for (size_t term = 0; term < summaries.size(); ++term) {
-    const bool is_dense = summaries[term].classes * (is_pruned ? coarse_share : dense_share) >= stride;
+    const bool is_dense = summaries[term].classes * (is_pruned ? CoarseRows::common_share : dense_share) >= stride;
     offsets[term + 1] = offsets[term] + (is_dense ? 0 : summaries[term].classes);
     if (!is_dense) continue;
     dense_row_of[term] = scales.size();
-    scales.push_back(summaries[term].scale(static_cast<float>(classes)));
+    scales.push_back(summaries[term].scale(classes));
   }
 
   ArrayBuilder<float> dense(is_pruned ? 0 : scales.size() * stride);
@@ -70,7 +75,7 @@ InvertedIndex::InvertedIndex(const ClassVectors& vectors, float error) : error_(
   ArrayBuilder<uint32_t> ids(offsets.back());
   ArrayBuilder<float> weights(offsets.back());
   std::vector<uint64_t> next(offsets);
-  for_each_weight(vectors, [&](uint32_t term, uint32_t label, float weight) {
+  for_each([&](uint32_t term, uint32_t label, float weight) {
     const size_t row = dense_row_of[term];
     if (row == no_id) {
       ids[next[term]] = label;
@@ -100,7 +105,8 @@ void InvertedIndex::start_with_dense_rows(Row query, SearchScratch& scratch) con
     if (row != no_id && !is_pruned) scratch.dense_rows.push_back({&dense_[row * stride], query.values[entry]});
   }
   if (is_pruned) {
-    coarse_.sum(error_, scratch.coarse, scratch.scores);
+    coarse_.leave_out(error_, CoarseRows::fewest_rows, scratch.coarse);
+    coarse_.sum(scratch.coarse, scratch.scores);
   } else {
     kernels::sum_rows(scratch.dense_rows, scratch.scores);
   }

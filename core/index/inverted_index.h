@@ -34,8 +34,10 @@ class InvertedIndex {
   InvertedIndex() = default;
   /// Takes one row a class. Its search is exact.
   explicit InvertedIndex(const SparseRows& class_vectors);
-  /// With an `error` above 0 the search is pruned, as CoarseRows::sum says, and no weight may be negative.
+  /// With an `error` above 0 the search is pruned, as CoarseRows::leave_out says, and no weight may be negative.
   InvertedIndex(const ClassVectors& vectors, float error);
+  /// Takes one row a term. Its search is exact.
+  static InvertedIndex of_postings(const SparseRows& postings);
 
   /// The dot product with every class. Valid until the scratch is used again.
   std::span<float> score_all(Row query, SearchScratch& scratch) const;
@@ -55,6 +57,8 @@ class InvertedIndex {
   static InvertedIndex load(const ModelReader& reader, const std::string& name, uint32_t terms, uint32_t classes);
 
  private:
+  template <class ForEachWeight>
+  void build(uint32_t terms, uint32_t classes, const ForEachWeight& for_each);
   void start_with_dense_rows(Row query, SearchScratch& scratch) const;
 
   SparseRows postings_;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -18,6 +19,7 @@ namespace dyad::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, block>;
+using Words = hn::CappedTag<uint16_t, 2 * block>;
 
 template <class Tag, class Mask>
 HWY_INLINE uint64_t bits_of(Tag tag, Mask mask) {
@@ -44,15 +46,16 @@ void sum_rows(std::span<const ScaledRow> rows, std::span<float> scores) {
   for (const ScaledRow& row : rows) add(row);
 }
 
-void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, float scale, float* scores) {
-  const hn::CappedTag<uint16_t, 2 * block> words;
-  std::fill(sums.begin(), sums.end(), 0);
+void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums) {
+  const Words words;
+  bool is_first = true;
   const auto add = [&](const auto... row) HWY_ATTR {
     const size_t half = sums.size() / 2;
     uint16_t* HWY_RESTRICT lows = sums.data();
+    const bool starts = std::exchange(is_first, false);
     for (size_t at = 0; at < half; at += hn::Lanes(words)) {
-      auto low = hn::LoadU(words, lows + at);
-      auto high = hn::LoadU(words, lows + half + at);
+      auto low = starts ? hn::Zero(words) : hn::LoadU(words, lows + at);
+      auto high = starts ? hn::Zero(words) : hn::LoadU(words, lows + half + at);
       ((low += hn::MulHigh(hn::ShiftLeft<8>(hn::LoadU(words, row.pairs + at)), hn::Set(words, row.factor))), ...);
       ((high +=
         hn::MulHigh(hn::And(hn::LoadU(words, row.pairs + at), hn::Set(words, 0xFF00)), hn::Set(words, row.factor))),
@@ -62,7 +65,40 @@ void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, floa
     }
   };
   for (; rows.size() >= 4; rows = rows.subspan(4)) add(rows[0], rows[1], rows[2], rows[3]);
-  for (const ByteRow& row : rows) add(row);
+  if (rows.size() == 3) add(rows[0], rows[1], rows[2]);
+  if (rows.size() == 2) add(rows[0], rows[1]);
+  if (rows.size() == 1) add(rows[0]);
+  if (is_first) std::fill(sums.begin(), sums.end(), 0);
+}
+
+void fold_maxima(std::span<const uint16_t> sums, uint16_t* maxima) {
+  const Words words;
+  for (size_t start = 0; start < sums.size(); start += fold * fold_width, maxima += fold_width) {
+    for (size_t at = 0; at < fold_width; at += hn::Lanes(words)) {
+      auto greatest = hn::LoadU(words, &sums[start + at]);
+      for (size_t layer = 1; layer < fold; ++layer)
+        greatest = hn::Max(greatest, hn::LoadU(words, &sums[start + layer * fold_width + at]));
+      hn::StoreU(greatest, words, maxima + at);
+    }
+  }
+}
+
+size_t match_bits(std::span<const uint64_t> bitmap, std::span<const uint32_t> sought, uint32_t* ranks, Match* matches) {
+  uint32_t rank = 0;
+  for (size_t word = 0; word < bitmap.size(); ++word)
+    ranks[word] = std::exchange(rank, rank + std::popcount(bitmap[word]));
+  size_t count = 0;
+  for (size_t place = 0; place < sought.size(); ++place) {
+    const uint32_t word = sought[place] / 64;
+    // The sought bit becomes the top one, and those after it go.
+    const uint64_t up_to = bitmap[word] << (63 - sought[place] % 64);
+    matches[count] = {static_cast<uint32_t>(place), ranks[word] + std::popcount(up_to) - 1};
+    count += up_to >> 63;
+  }
+  return count;
+}
+
+void scale_sums(std::span<const uint16_t> sums, float scale, float* scores) {
   const Floats tag;
   for (size_t at = 0; at < sums.size(); at += hn::Lanes(tag)) {
     const auto sum = hn::PromoteTo(hn::RebindToSigned<Floats>(), hn::LoadU(hn::Rebind<uint16_t, Floats>(), &sums[at]));
@@ -182,6 +218,9 @@ namespace dyad::kernels {
 
 HWY_EXPORT(sum_rows);
 HWY_EXPORT(sum_byte_rows);
+HWY_EXPORT(scale_sums);
+HWY_EXPORT(fold_maxima);
+HWY_EXPORT(match_bits);
 HWY_EXPORT(group_maxima);
 HWY_EXPORT(nth_greatest);
 HWY_EXPORT(sort_few);
@@ -193,8 +232,18 @@ void sum_rows(std::span<const ScaledRow> rows, std::span<float> scores) {
   HWY_DYNAMIC_DISPATCH(sum_rows)(rows, scores);
 }
 
-void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, float scale, float* scores) {
-  HWY_DYNAMIC_DISPATCH(sum_byte_rows)(rows, sums, scale, scores);
+void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums) {
+  HWY_DYNAMIC_DISPATCH(sum_byte_rows)(rows, sums);
+}
+
+void scale_sums(std::span<const uint16_t> sums, float scale, float* scores) {
+  HWY_DYNAMIC_DISPATCH(scale_sums)(sums, scale, scores);
+}
+
+void fold_maxima(std::span<const uint16_t> sums, uint16_t* maxima) { HWY_DYNAMIC_DISPATCH(fold_maxima)(sums, maxima); }
+
+size_t match_bits(std::span<const uint64_t> bitmap, std::span<const uint32_t> sought, uint32_t* ranks, Match* matches) {
+  return HWY_DYNAMIC_DISPATCH(match_bits)(bitmap, sought, ranks, matches);
 }
 
 void group_maxima(std::span<const float> scores, std::span<float> maxima) {

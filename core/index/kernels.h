@@ -4,6 +4,16 @@
 #include <cstdint>
 #include <span>
 
+namespace dyad {
+
+/// A term that a query shares with a class, as its place in each.
+struct Match {
+  uint32_t in_query;
+  uint32_t in_class;
+};
+
+}  // namespace dyad
+
 // The SIMD loops of the search. The instruction set is chosen at run time; none of them fuses or reorders
 // arithmetic, so every set gives the same bits.
 namespace dyad::kernels {
@@ -27,8 +37,21 @@ struct ByteRow {
   uint16_t factor;
 };
 
-/// scores = scale Σ floor(byte factor / 256). `sums` is scratch of the size of the scores, a multiple of 4 blocks.
-void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums, float scale, float* scores);
+/// sums = Σ floor(byte factor / 256). Their size is a multiple of 4 blocks.
+void sum_byte_rows(std::span<const ByteRow> rows, std::span<uint16_t> sums);
+
+/// scores = scale sums. Their size is padded.
+void scale_sums(std::span<const uint16_t> sums, float scale, float* scores);
+
+inline constexpr size_t fold = 16;
+inline constexpr size_t fold_width = 2 * block;
+
+/// The sums are tables of `fold` rows by `fold_width` columns. Writes the greatest of each column.
+void fold_maxima(std::span<const uint16_t> sums, uint16_t* maxima);
+
+/// For each of `sought`, which ascend, whose bit is set, writes its place and the number of bits before it, and perhaps
+/// one more match; returns how many. `ranks` is scratch, as long as the bitmap.
+size_t match_bits(std::span<const uint64_t> bitmap, std::span<const uint32_t> sought, uint32_t* ranks, Match* matches);
 
 /// maxima[g] = the greatest scores[i] with i % maxima.size() == g. The size of `maxima` is padded, and at most
 /// that of `scores`.

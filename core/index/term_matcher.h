@@ -5,14 +5,9 @@
 #include <vector>
 
 #include "core/base/array_builder.h"
+#include "core/index/kernels.h"
 
 namespace dyad {
-
-/// A term that a query shares with a class, as its place in each.
-struct Match {
-  uint32_t in_query;
-  uint32_t in_class;
-};
 
 /// Intersects one query with many classes. One for each thread.
 class TermMatcher {

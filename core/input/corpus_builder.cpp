@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/strings.h"
 #include "core/input/limits.h"
+#include "core/input/tokeniser.h"
 
 namespace dyad {
 namespace {
@@ -13,14 +14,22 @@ namespace {
 /// Sorts the items, and returns for each old place the new one.
 template <class Item>
 std::vector<uint32_t> sort_and_renumber(std::vector<Item>& items) {
-  std::vector<std::pair<Item, uint32_t>> sorted;
+  struct Placed {
+    Item key;
+    uint32_t place;
+  };
+  std::vector<Placed> sorted;
   sorted.reserve(items.size());
-  for (uint32_t place = 0; place < items.size(); ++place) sorted.emplace_back(std::move(items[place]), place);
-  std::sort(sorted.begin(), sorted.end());
+  for (uint32_t place = 0; place < items.size(); ++place) sorted.push_back({std::move(items[place]), place});
+  if constexpr (std::is_integral_v<Item>) {
+    HashSorter<Placed>().sort(sorted);
+  } else {
+    std::ranges::sort(sorted, {}, &Placed::key);
+  }
   std::vector<uint32_t> places(items.size());
   for (uint32_t place = 0; place < items.size(); ++place) {
-    items[place] = std::move(sorted[place].first);
-    places[sorted[place].second] = place;
+    items[place] = std::move(sorted[place].key);
+    places[sorted[place].place] = place;
   }
   return places;
 }
@@ -62,7 +71,7 @@ void CorpusBuilder::add(const TermBlock& block) {
     for (size_t end = block.row_ends[index], at = end - length; at < end; ++at) {
       term_numbers_.prefetch(entries[std::min(at + 16, entries.size() - 1)].key);
       const uint32_t term = term_numbers_.number(entries[at].key);
-      if (!block.names.empty() && term == names_.size()) names_.emplace_back(&block.names[entries[at].name]);
+      if (!block.names.empty() && term == names_.size()) names_.push_back(spelling_of(entries[at], block.names));
       part.ids.push_back(term);
       part.values.push_back(entries[at].value);
     }

@@ -8,7 +8,7 @@ namespace dyad {
 struct TermEntry {
   uint64_t key;
   float value;
-  /// Where the term's NUL-ended spelling begins in a buffer of names, if those are kept.
+  /// Where the term's NUL-ended spelling begins in a buffer of names, if those are kept. A pair has two in a row.
   uint32_t name = 0;
 };
 

@@ -43,13 +43,13 @@ void find_terms(const RecordSource& source, const Options& terms, PerThread<Toke
 void TermBlock::add_text(std::string_view body, Tokeniser& tokeniser, bool keeps_names) {
   const size_t start = entries.size();
   tokeniser.add_terms(body, entries, keeps_names ? &names : nullptr);
-  merge_entries(entries, start);
+  merge_entries(start);
   end_terms(*this);
 }
 
 void TermBlock::end_features(bool drops_zero, const std::string& why_not_negative) {
   const size_t start = row_ends.empty() ? 0 : row_ends.back();
-  counts.repeated_features += merge_entries(entries, start);
+  counts.repeated_features += merge_entries(start);
   if (drops_zero && entries.size() > start && entries[start].key == 0)
     entries.erase(entries.begin() + static_cast<ptrdiff_t>(start));
   for (const TermEntry& entry : std::span(entries).subspan(start)) {
@@ -72,12 +72,12 @@ SparseRows TermBlock::to_rows(const Vocabulary& vocabulary) const {
   builder.ids.reserve(entries.size());
   builder.values.reserve(entries.size());
   // About as many searches as the processor can overlap.
-  constexpr size_t ahead = 12;
+  constexpr size_t ahead = 24;
   size_t at = 0;
   for (const size_t end : row_ends) {
     for (; at < end; ++at) {
-      vocabulary.prefetch_slot(entries[std::min(at + 2 * ahead, entries.size() - 1)].key);
-      vocabulary.prefetch_key(entries[std::min(at + ahead, entries.size() - 1)].key);
+      vocabulary.prefetch_bucket(entries[std::min(at + 2 * ahead, entries.size() - 1)].key);
+      vocabulary.prefetch_keys(entries[std::min(at + ahead, entries.size() - 1)].key);
       const uint32_t column = vocabulary.find(entries[at].key);
       if (column != no_id) builder.add(column, entries[at].value);
     }
@@ -102,10 +102,8 @@ Batch BatchJoiner::build(uint32_t columns) && {
   return {.terms = std::move(terms_).build(columns), .unknown_terms = std::move(unknown_terms_)};
 }
 
-size_t merge_entries(std::vector<TermEntry>& entries, size_t start) {
-  const auto begin = entries.begin() + static_cast<ptrdiff_t>(start);
-  const auto by_key = [](const TermEntry& a, const TermEntry& b) { return a.key < b.key; };
-  if (!std::is_sorted(begin, entries.end(), by_key)) std::sort(begin, entries.end(), by_key);
+size_t TermBlock::merge_entries(size_t start) {
+  sorter_.sort(std::span(entries).subspan(start));
   size_t repeats = 0;
   size_t kept = start;
   for (size_t next = start; next < entries.size();) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/hash_sort.h"
 #include "core/base/observer.h"
 #include "core/data/batch.h"
 #include "core/data/vocabulary.h"
@@ -43,6 +44,12 @@ struct TermBlock : RecordBlock {
   Batch to_batch(const Vocabulary& vocabulary) const;
   /// The records' bodies.
   StringTable texts() const;
+
+ private:
+  /// Sorts the entries from `start` on, adds up those of one key and drops zeros. Returns the number of repeats.
+  size_t merge_entries(size_t start);
+
+  HashSorter<TermEntry> sorter_;
 };
 
 /// Joins what TermBlock::to_batch gives.
@@ -55,9 +62,6 @@ class BatchJoiner {
   SparseBuilder<float> terms_;
   std::vector<uint32_t> unknown_terms_;
 };
-
-/// Sorts the entries from `start` on, adds up those of one key and drops zeros. Returns the number of repeats.
-size_t merge_entries(std::vector<TermEntry>& entries, size_t start);
 
 /// The part of the work on a block that must happen in file order.
 using InOrder = std::function<void()>;

@@ -48,22 +48,78 @@ uint32_t Tokeniser::look_up(std::string_view spelling) {
     stem = {reinterpret_cast<const char*>(stemmed), static_cast<size_t>(sb_stemmer_length(stemmer_.get()))};
   }
   // Stemmers need the accents, so they go afterwards.
-  const std::string term = plain(stem);
-  const std::string marked = gram_words_ > 0 ? fmt::format("<{}>", plain(spelling)) : "";
-  words_.push_back({hash_bytes(term), term, marked, drops_stop_words_ && is_english_stop_word(spelling),
+  spellings_.push_back({plain(stem), gram_words_ > 0 ? '<' + plain(spelling) + '>' : ""});
+  words_.push_back({hash_bytes(spellings_.back().stem), 0, drops_stop_words_ && is_english_stop_word(spelling),
                     keeps_symbols_ && is_symbol(spelling)});
   return number;
 }
 
-void Tokeniser::add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling) {
-  entries_->push_back({term_key(kind, hash), 1, names_ == nullptr ? 0 : static_cast<uint32_t>(names_->size())});
-  if (names_ == nullptr) return;
-  for (const std::string_view part : spelling) names_->append(part);
-  names_->push_back('\0');
+void Tokeniser::add_words(std::string_view words, std::vector<uint32_t>& numbers) {
+  while (!words.empty()) {
+    const uint32_t number = look_up(take_until(words, '\0'));
+    if (!words_[number].is_stop_word) numbers.push_back(number);
+  }
 }
 
-void Tokeniser::add_pair(const Word& first, const Word& second) {
-  add(TermKind::pair, mix_bits(mix_bits(first.hash) + second.hash), {first.stem, " ", second.stem});
+// Each step is a loop of its own, so that its cache misses overlap.
+void Tokeniser::find_words(std::string_view text) {
+  numbers_.clear();
+  if (kind_of_words_ != Words::unicode || normalisation_ != Normalisation::fold)
+    return add_words(words_of(text), numbers_);
+  find_token_bounds(text, bounds_);
+  const auto piece = [&](size_t index) { return text.substr(0, bounds_[2 * index + 1]).substr(bounds_[2 * index]); };
+  hashes_.resize(bounds_.size() / 2);
+  for (size_t index = 0; index < hashes_.size(); ++index) pieces_.prefetch(hashes_[index] = hash_bytes(piece(index)));
+  for (size_t index = 0; index < hashes_.size(); ++index) {
+    const size_t number = pieces_.number(hashes_[index]);
+    while (number + 1 >= piece_starts_.size()) {
+      add_words(splitter_.split(piece(index)), piece_words_);
+      piece_starts_.push_back(piece_words_.size());
+    }
+    for (size_t at = piece_starts_[number]; at < piece_starts_[number + 1]; ++at) numbers_.push_back(piece_words_[at]);
+  }
+}
+
+uint32_t Tokeniser::name_of(std::string_view spelling) {
+  if (names_ == nullptr) return 0;
+  const auto start = static_cast<uint32_t>(names_->size());
+  names_->append(spelling).push_back('\0');
+  return start;
+}
+
+void Tokeniser::add_pairs() {
+  constexpr uint64_t start_hash = 1;
+  constexpr uint64_t end_hash = 2;
+  if (numbers_.empty() || pair_words_ == 0) return;
+  uint64_t previous = start_hash;
+  uint32_t name = name_of("^");
+  const auto add = [&](uint64_t hash, std::string_view stem) {
+    entries_->push_back({term_key(TermKind::pair, mix_bits(mix_bits(previous) + hash)), 1, name});
+    previous = hash;
+    name = name_of(stem);
+  };
+  for (const uint32_t number : std::span(numbers_).first(std::min(numbers_.size(), pair_words_)))
+    add(words_[number].hash, names_ == nullptr ? std::string_view() : spellings_[number].stem);
+  if (numbers_.size() <= pair_words_) add(end_hash, "$");
+}
+
+void Tokeniser::count_words() {
+  const size_t first = entries_->size();
+  entries_->resize(first + numbers_.size());
+  TermEntry* entries = entries_->data() + first;
+  uint32_t count = 0;
+  // Whether a word is new to the text is a branch that the processor cannot foresee.
+  for (const uint32_t number : numbers_) {
+    Word& word = words_[number];
+    entries[count] = {term_key(TermKind::word, word.hash), 0, number};
+    const uint32_t before = std::min(word.entry, count);
+    word.entry = entries[before].name == number ? before : count;
+    ++entries[word.entry].value;
+    count += word.entry == count ? 1 : 0;
+  }
+  entries_->resize(first + count);
+  if (names_ == nullptr) return;
+  for (TermEntry& entry : std::span(entries, count)) entry.name = name_of(spellings_[entry.name].stem);
 }
 
 std::string Tokeniser::plain(std::string_view text) const {
@@ -81,14 +137,12 @@ void Tokeniser::add_grams(const std::string& text, size_t most) {
     const size_t count = std::min(letters - length + 1, most);
     for (size_t first = 0; first < count; ++first) {
       const std::string_view gram(text.data() + starts[first], text.data() + starts[first + length]);
-      add(TermKind::gram, hash_bytes(gram), {"[", gram, "]"});
+      entries_->push_back({term_key(TermKind::gram, hash_bytes(gram)), 1, name_of(gram)});
     }
   }
 }
 
 void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names) {
-  static const Word start{1, "^", "", false, false};
-  static const Word end{2, "$", "", false, false};
   entries_ = &entries;
   names_ = names;
   if (kind_of_words_ == Words::none) {
@@ -98,21 +152,22 @@ void Tokeniser::add_terms(std::string_view text, std::vector<TermEntry>& entries
   }
   // A longer word is an address or a formula, whose n-grams would swamp the row.
   constexpr size_t most_word_grams = 32;
-  size_t count = 0;
+  find_words(text);
+  count_words();
+  add_pairs();
   size_t with_grams = 0;
-  uint32_t previous = no_id;
-  for (std::string_view words = words_of(text); !words.empty();) {
-    const std::string_view spelling = take_until(words, '\0');
-    const uint32_t number = look_up(spelling);
-    const Word& word = words_[number];
-    if (word.is_stop_word) continue;
-    add(TermKind::word, word.hash, {word.stem});
-    if (count < pair_words_) add_pair(count == 0 ? start : words_[previous], word);
-    if (!word.is_symbol && with_grams++ < gram_words_) add_grams(word.marked, most_word_grams);
-    previous = number;
-    ++count;
+  for (size_t place = 0; place < numbers_.size() && with_grams < gram_words_; ++place) {
+    if (words_[numbers_[place]].is_symbol) continue;
+    add_grams(spellings_[numbers_[place]].marked, most_word_grams);
+    ++with_grams;
   }
-  if (count > 0 && count <= pair_words_) add_pair(words_[previous], end);
+}
+
+std::string spelling_of(const TermEntry& entry, const std::string& names) {
+  std::string first = &names[entry.name];
+  const auto kind = static_cast<TermKind>(entry.key >> hash_bits);
+  if (kind == TermKind::pair) return first + ' ' + &names[entry.name + first.size() + 1];
+  return kind == TermKind::gram ? '[' + first + ']' : first;
 }
 
 }  // namespace dyad

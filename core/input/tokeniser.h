@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -23,7 +22,7 @@ class Tokeniser {
   /// Takes the options of term_option_specs().
   explicit Tokeniser(const Options& terms);
 
-  /// Appends an entry for each occurrence of a term, and its spelling to `names` unless that is null.
+  /// Appends the terms, some perhaps more than once, and their spellings to `names` unless that is null.
   void add_terms(std::string_view text, std::vector<TermEntry>& entries, std::string* names);
 
   /// The words before stemming, each followed by a NUL. Valid until the next call of either function.
@@ -32,20 +31,28 @@ class Tokeniser {
  private:
   struct Word {
     uint64_t hash;
-    std::string stem;
-    /// Between the marks of its ends, for its n-grams.
-    std::string marked;
+    /// Its entry, if the text in hand has had it; else any number.
+    uint32_t entry;
     bool is_stop_word;
     /// It has no n-grams, and takes none of the places of `gram_words`.
     bool is_symbol;
+  };
+
+  struct Spelling {
+    std::string stem;
+    /// Between the marks of its ends, for its n-grams.
+    std::string marked;
   };
 
   /// The values of the option `words`.
   enum class Words { unicode, runs, none };
 
   uint32_t look_up(std::string_view spelling);
-  void add(TermKind kind, uint64_t hash, std::initializer_list<std::string_view> spelling);
-  void add_pair(const Word& first, const Word& second);
+  void find_words(std::string_view text);
+  void add_words(std::string_view words, std::vector<uint32_t>& numbers);
+  uint32_t name_of(std::string_view spelling);
+  void add_pairs();
+  void count_words();
   /// Up to so many of each length.
   void add_grams(const std::string& text, size_t most);
   std::string plain(std::string_view text) const;
@@ -64,10 +71,22 @@ class Tokeniser {
   // Stemming is slow and words repeat.
   KeyNumbering seen_;
   std::vector<Word> words_;
+  std::vector<Spelling> spellings_;
+  // So do the pieces between blanks. Each has a stretch of `piece_words_`.
+  KeyNumbering pieces_;
+  std::vector<uint32_t> piece_starts_ = {0};
+  std::vector<uint32_t> piece_words_;
+  /// Of the text in hand: where its pieces begin and end, their hashes, and its words.
+  std::vector<uint32_t> bounds_;
+  std::vector<uint64_t> hashes_;
+  std::vector<uint32_t> numbers_;
   std::string runs_;
   std::vector<size_t> letter_starts_;
   std::vector<TermEntry>* entries_ = nullptr;
   std::string* names_ = nullptr;
 };
+
+/// Of an entry that add_terms() made, with the names that it wrote.
+std::string spelling_of(const TermEntry& entry, const std::string& names);
 
 }  // namespace dyad

@@ -130,6 +130,12 @@ class Model {
   virtual std::optional<std::span<const Confidence>> held_out_confidence() const { return std::nullopt; }
   /// The weight of each term in each class, which explains an answer; null if there is none.
   virtual const InvertedIndex* term_weights() const { return nullptr; }
+  /// One of them, or the like in another form. Empty if the method has none.
+  using TermWeight = std::function<float(uint32_t term, uint32_t label)>;
+  virtual TermWeight term_weight() const {
+    if (term_weights() == nullptr) return {};
+    return std::bind_front(&InvertedIndex::weight, term_weights());
+  }
   virtual const Updater* updater() const { return nullptr; }
 
   /// A model that reads more of a row than its terms overrides these two.

@@ -5,9 +5,9 @@
 
 namespace dyad {
 
-Explainer::Explainer(const Classifier& classifier) : classifier_(classifier), tokeniser_(classifier.schema.terms) {
-  if (classifier.model->term_weights() == nullptr)
-    fail("method '{}' has no weight for each word", classifier.method->name);
+Explainer::Explainer(const Classifier& classifier)
+    : classifier_(classifier), weight_of_(classifier.model->term_weight()), tokeniser_(classifier.schema.terms) {
+  if (!weight_of_) fail("method '{}' has no weight for each word", classifier.method->name);
 }
 
 std::vector<uint32_t> Explainer::terms_of(std::string_view text) {
@@ -48,7 +48,7 @@ std::vector<Reason> Explainer::reasons_for(uint32_t label, size_t most) const {
   double total = 0;
   for (size_t entry = 0; entry < weighted_.size(); ++entry) {
     const uint32_t term = weighted_.ids[entry];
-    const double product = weighted_.values[entry] * classifier_.model->term_weights()->weight(term, label);
+    const double product = weighted_.values[entry] * weight_of_(term, label);
     const auto words = words_of_term_.find(term);
     if (!(product > 0) || words == words_of_term_.end()) continue;
     for (const std::string& word : words->second) of_word[word] += product / static_cast<double>(words->second.size());

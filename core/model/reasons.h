@@ -33,6 +33,7 @@ class Explainer {
   void find_words(std::string_view text);
 
   const Classifier& classifier_;
+  Model::TermWeight weight_of_;
   Tokeniser tokeniser_;
   std::vector<float> storage_;
   Row weighted_;

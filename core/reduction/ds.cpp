@@ -95,8 +95,10 @@ std::unique_ptr<Model> train(const TrainingJob& job) {
 }
 
 std::unique_ptr<Model> load(const StoredModel& stored) {
-  return std::make_unique<DsModel>(ClassIndex::load(stored.reader, stored.term_count, stored.class_count),
-                                   feature_set(stored.options), stored.reader.value<JointFeatures>("scorer"));
+  ClassIndex index = ClassIndex::load(stored.reader, stored.term_count, stored.class_count);
+  stored.reader.require(!index.packed, "statistics.terms");
+  return std::make_unique<DsModel>(std::move(index), feature_set(stored.options),
+                                   stored.reader.value<JointFeatures>("scorer"));
 }
 
 }  // namespace

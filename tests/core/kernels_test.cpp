@@ -44,9 +44,36 @@ TEST(Kernels, DenseRowsEqualTheirTwinsToTheBit) {
     std::vector<uint16_t> sums(stride, 9);
     kernels::sum_rows(rows, std::span(fast).first(stride));
     plain::sum_rows(rows, std::span(slow).first(stride));
-    kernels::sum_byte_rows(bytes, sums, 0.3F, &fast[stride]);
-    plain::sum_byte_rows(bytes, sums, 0.3F, &slow[stride]);
+    kernels::sum_byte_rows(bytes, sums);
+    kernels::scale_sums(sums, 0.3F, &fast[stride]);
+    plain::sum_byte_rows(bytes, sums);
+    plain::scale_sums(sums, 0.3F, &slow[stride]);
     return fast == slow;
+  });
+}
+
+TEST(Kernels, FoldingEqualsItsTwin) {
+  everywhere([](Random& random, uint32_t size) {
+    std::vector<uint16_t> sums((1 + size % 3) * kernels::fold * kernels::fold_width);
+    for (uint16_t& sum : sums) sum = random.next();
+    std::vector<uint16_t> fast(sums.size() / kernels::fold, 7), slow(fast.size(), 8);
+    kernels::fold_maxima(sums, fast.data());
+    plain::fold_maxima(sums, slow.data());
+    return fast == slow;
+  });
+}
+
+TEST(Kernels, MatchingBitsEqualsItsTwin) {
+  everywhere([](Random& random, uint32_t size) {
+    std::vector<uint64_t> bitmap(1 + size % 5);
+    for (uint64_t& word : bitmap) word = random.next();
+    std::vector<uint32_t> sought, ranks(bitmap.size());
+    for (uint32_t bit = random.below(3); bit < 64 * bitmap.size(); bit += 1 + random.below(3)) sought.push_back(bit);
+    std::vector<Match> fast(sought.size() + 1), slow(fast.size());
+    fast.resize(kernels::match_bits(bitmap, sought, ranks.data(), fast.data()));
+    slow.resize(plain::match_bits(bitmap, sought, ranks.data(), slow.data()));
+    return std::ranges::equal(fast, slow,
+                              [](Match a, Match b) { return a.in_query == b.in_query && a.in_class == b.in_class; });
   });
 }
 
@@ -98,11 +125,16 @@ TEST(Kernels, ProductsEqualTheirTwins) {
     const kernels::Strided matrix = size % 2 == 0 ? kernels::Strided{left.data(), rows, inner, inner, 1}
                                                   : kernels::Strided{left.data(), inner, rows, rows, 1}.transposed();
     Floats fast = draw(random, rows * 64), slow = fast;
-    kernels::add_product(matrix, right.data(), 64, fast.data());
-    plain::add_product(matrix, right.data(), 64, slow.data());
+    const size_t width = 16 * (1 + random.below(4));
+    kernels::add_product(matrix, right.data(), width, fast.data());
+    plain::add_product(matrix, right.data(), width, slow.data());
     const std::vector<uint32_t> chosen(inner, random.below(inner));
     kernels::sum_vectors(chosen, left.data(), right.data(), std::span(fast).first<64>());
     plain::sum_vectors(chosen, left.data(), right.data(), std::span(slow).first<64>());
+    std::vector<int8_t> bytes(right.size());
+    for (int8_t& byte : bytes) byte = static_cast<int8_t>(static_cast<int>(random.below(15)) - 7);
+    kernels::sum_byte_vectors(chosen, left.data(), bytes.data(), std::span(fast).first<64>());
+    plain::sum_vectors(chosen, left.data(), bytes.data(), std::span(slow).first<64>());
     return are_close(fast, slow);
   });
 }

@@ -15,7 +15,7 @@ void keep_topic_space(const DyadParts& whole, const Dataset& rest, DyadParts& pa
     const auto* space = dynamic_cast<const TopicSpace*>(whole.evidence[kind].learned.get());
     if (space == nullptr) continue;
     const auto kept = std::make_shared<TopicSpace>(*space);
-    kept->of_class = space->sum_classes(rest, whole.index.weighting, ClassMembers(rest));
+    kept->of_class = {space->sum_classes(rest, whole.index.weighting, ClassMembers(rest)), false};
     parts.evidence[kind].learned = kept;
   }
 }

@@ -53,12 +53,13 @@ TEST(NearestRows, AreThoseOfAPlainSearch) {
 TEST(NearestRows, OfACommonWordAreThoseWhereItWeighsMost) {
   std::string rows;
   for (size_t row = 0; row < tuning.rows.most_reached + 100; ++row)
-    rows += fmt::format("c{0}\tclerk a{1}{2}\n", row % 7, row, row % 400 == 399 ? "" : fmt::format(" b{}", row));
+    rows += fmt::format("c{0}\tclerk a{1}{2}\n", row % 7, row,
+                        row % 100 == 99 && row < 400 ? "" : fmt::format(" b{}", row));
   const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
   const std::vector<NearRow> found = classifier.model->nearest_rows(batch_for(classifier, "clerk\n")[0], 99);
   ASSERT_EQ(found.size(), tuning.rows.neighbours);
   EXPECT_EQ((std::set{found[0].text, found[1].text, found[2].text, found[3].text}),
-            (std::set<std::string_view>{"clerk a399", "clerk a799", "clerk a1199", "clerk a1599"}));
+            (std::set<std::string_view>{"clerk a99", "clerk a199", "clerk a299", "clerk a399"}));
 }
 
 TEST(NearestRows, ProposeAClassWhoseCentroidIsFar) {

@@ -69,10 +69,12 @@ std::string DyadModel::why_outgrown() const {
 // A term of no class, such as a filler, is still part of the texts that the classifier has seen.
 std::vector<bool> DyadModel::terms_of(const std::vector<bool>& classes) const {
   std::vector<bool> is_kept(parts_.index.term_count(), true);
+  if (std::ranges::count(classes, false) == 0) return is_kept;
+  const Sparse<ClassTerm> terms = parts_.class_terms().terms;
   for (const bool keeps : {false, true}) {
     for (size_t label = 0; label < classes.size(); ++label) {
       if (classes[label] != keeps) continue;
-      for (const uint32_t term : parts_.index.statistics.terms[label].ids) is_kept[term] = keeps;
+      for (const uint32_t term : terms[label].ids) is_kept[term] = keeps;
     }
   }
   return is_kept;

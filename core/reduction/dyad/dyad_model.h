@@ -30,7 +30,7 @@ class DyadModel final : public Model, private Updater {
   std::vector<NearRow> nearest_rows(const Document& document, size_t most) const override;
   std::vector<NearRow> nearest_in_meaning(const Document& document, size_t most) const override;
   std::string why_outgrown() const override;
-  const InvertedIndex* term_weights() const override { return &parts_.index.centroids; }
+  TermWeight term_weight() const override { return std::bind_front(&ClassIndex::search_weight, &parts_.index); }
   const Updater* updater() const override { return this; }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/index/class_index.h"
+#include "core/index/packing.h"
 #include "core/reduction/dyad/blend.h"
 #include "core/reduction/dyad/scorer.h"
 
@@ -20,7 +21,8 @@ struct DyadParts {
   ClassIndex index;
   std::vector<Evidence> evidence = {};
   Scorer scorer = {};
-  /// The class SVMs' weights, one for each entry of index.statistics.terms; none if the blend does not use them.
+  /// The class SVMs' weights, one for each entry of index.statistics.terms; none if the blend does not use them, or if
+  /// the index is packed, and has them itself.
   Array<float> svm_weights = {};
   Blend blend = {};
   /// Of the held-out rows, most probable first.
@@ -36,6 +38,17 @@ struct DyadParts {
   /// Both only if the rows have sets of labels.
   std::optional<JudgedSets> held_out_sets = {};
   uint32_t extra_candidates = 0;
+
+  /// One for each entry of index.statistics.terms, or none.
+  void set_svm_weights(Array<float> weights) {
+    if (index.packed) return pack_svm_weights(index.statistics.terms, weights.span(), *index.packed);
+    svm_weights = std::move(weights);
+  }
+
+  /// From a packed index, they are rounded.
+  UnpackedClasses class_terms() const {
+    return index.packed ? unpack_classes(*index.packed) : UnpackedClasses{index.statistics.terms, svm_weights};
+  }
 
   const Blend& blend_for(const Document& document) const {
     return blend_without_vector && is_zeros(document.vector) ? *blend_without_vector : blend;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/index/term_matcher.h"
+#include "core/index/term_fetcher.h"
 #include "core/reduction/dyad/candidates.h"
 #include "core/reduction/dyad/shortlist.h"
 
@@ -11,7 +11,8 @@ class Gatherer {
  public:
   /// `svm_weights` is empty, or has one weight for each entry of the statistics.
   Gatherer(const ClassIndex& index, const Array<float>& svm_weights)
-      : index_(index), svm_weights_(svm_weights), matcher_(index.term_count()) {}
+      : index_(index),
+        fetcher_(index.packed ? packed_fetcher(*index.packed) : exact_fetcher(index.statistics, svm_weights)) {}
 
   /// Keeps the order, and drops a class that has no row left, or lacks the shared term that it needs.
   /// Valid until the next call.
@@ -19,22 +20,22 @@ class Gatherer {
                           std::span<const Neighbour> neighbours);
 
  private:
-  void match_all(std::span<const Proposal> proposals);
-  void take_row_out(Candidate& candidate, std::vector<float>& storage);
-  bool fill_column(Candidate& candidate, std::span<const Match> matches);
-  const float* svm_of(uint32_t label) const;
+  FetchedTerms table() { return {list_.shared.data(), list_.width, svm_products_.data()}; }
+  void take_row_out(Candidate& candidate, size_t column);
+  void sum_columns();
+  void move_column(size_t from, size_t to);
 
   const ClassIndex& index_;
-  const Array<float>& svm_weights_;
-  TermMatcher matcher_;
+  std::unique_ptr<TermFetcher> fetcher_;
   Shortlist list_;
-  /// The terms that each proposal shares with the query, and where each proposal's end.
-  std::vector<Match> matches_;
-  std::vector<size_t> match_ends_;
-  Remainder remainder_;
-  /// The change that the row in hand makes to each of the query's terms, and the v(x) of each proposal's row.
-  std::vector<ClassTerm> changes_;
+  std::vector<uint32_t> labels_;
+  std::vector<Candidate> proposed_;
+  /// For each proposal: its products with the query, its rows of the query's terms, and the v(x) of a row taken out.
+  std::vector<float> svm_products_;
+  std::vector<float> products_;
+  std::vector<float> documents_;
   std::vector<std::vector<float>> removed_weights_;
+  Remainder remainder_;
 };
 
 }  // namespace dyad

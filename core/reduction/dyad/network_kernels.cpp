@@ -10,16 +10,34 @@
 HWY_BEFORE_NAMESPACE();
 namespace dyad::kernels::HWY_NAMESPACE {
 
-void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum) {
+HWY_INLINE Lanes load_floats(const float* values) { return hn::LoadU(Floats(), values); }
+
+HWY_INLINE Lanes load_floats(const int8_t* values) {
+  const auto bytes = hn::LoadU(hn::Rebind<int8_t, Floats>(), values);
+  return hn::ConvertTo(Floats(), hn::PromoteTo(hn::RebindToSigned<Floats>(), bytes));
+}
+
+template <class Value>
+HWY_INLINE void sum_any(std::span<const uint32_t> rows, const float* weights, const Value* vectors,
+                        std::span<float, 64> sum) {
   constexpr size_t lanes = sizeof(Lanes) / sizeof(float);
   Lanes parts[64 / lanes];
   for (size_t at = 0; at < sum.size(); at += lanes) parts[at / lanes] = hn::LoadU(Floats(), &sum[at]);
   for (size_t entry = 0; entry < rows.size(); ++entry) {
-    const float* vector = vectors + rows[entry] * sum.size();
+    const Value* vector = vectors + rows[entry] * sum.size();
     for (size_t at = 0; at < sum.size(); at += lanes)
-      parts[at / lanes] = hn::MulAdd(all(weights[entry]), hn::LoadU(Floats(), vector + at), parts[at / lanes]);
+      parts[at / lanes] = hn::MulAdd(all(weights[entry]), load_floats(vector + at), parts[at / lanes]);
   }
   for (size_t at = 0; at < sum.size(); at += lanes) hn::StoreU(parts[at / lanes], Floats(), &sum[at]);
+}
+
+void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum) {
+  sum_any(rows, weights, vectors, sum);
+}
+
+void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, const int8_t* vectors,
+                      std::span<float, 64> sum) {
+  sum_any(rows, weights, vectors, sum);
 }
 
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
@@ -93,6 +111,7 @@ HWY_EXPORT(activate_and_score);
 HWY_EXPORT(back_propagate);
 HWY_EXPORT(squash);
 HWY_EXPORT(sum_vectors);
+HWY_EXPORT(sum_byte_vectors);
 HWY_EXPORT(to_halves);
 HWY_EXPORT(from_halves);
 
@@ -107,6 +126,11 @@ void back_propagate(float* hidden, std::span<const float> weights, std::span<con
 
 void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum) {
   HWY_DYNAMIC_DISPATCH(sum_vectors)(rows, weights, vectors, sum);
+}
+
+void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, const int8_t* vectors,
+                      std::span<float, 64> sum) {
+  HWY_DYNAMIC_DISPATCH(sum_byte_vectors)(rows, weights, vectors, sum);
 }
 
 void squash(std::span<float> values) { HWY_DYNAMIC_DISPATCH(squash)(values); }

@@ -12,6 +12,8 @@ namespace dyad::kernels {
 
 /// sum += Σ weights[i] vectors[rows[i]], for vectors of 64 values.
 void sum_vectors(std::span<const uint32_t> rows, const float* weights, const float* vectors, std::span<float, 64> sum);
+void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, const int8_t* vectors,
+                      std::span<float, 64> sum);
 
 /// Sets each row of `hidden` to max(0, row), and its score to the dot product with `weights`.
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores);

@@ -9,17 +9,18 @@ void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
   counts_.clear();
   in_left_out_.clear();
   query_.totals.clear();
-  for (const uint32_t term : document.terms.ids) __builtin_prefetch(&statistics.of_term[term]);
+  for (const uint32_t term : document.terms.ids) statistics.of_term.prefetch(term);
   uint32_t place = 0;
   for (size_t entry = 0; entry < document.terms.size(); ++entry) {
     const uint32_t term = document.terms.ids[entry];
     while (place < left_out.size() && left_out.ids[place] < term) ++place;
     const bool is_left_out = place < left_out.size() && left_out.ids[place] == term;
-    if (statistics.of_term[term].documents <= (is_left_out ? twins : 0)) continue;
+    const TermTotals& totals = statistics.of_term[term];
+    if (totals.documents <= (is_left_out ? twins : 0)) continue;
     terms_.push_back(term);
     counts_.push_back(document.terms.values[entry]);
     in_left_out_.push_back(is_left_out ? place : no_id);
-    query_.totals.push_back(statistics.of_term[term]);
+    query_.totals.push_back(totals);
   }
   query_.document = document;
   query_.document.terms = {terms_, counts_};

@@ -6,7 +6,7 @@
 
 namespace dyad {
 
-Ranker::Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), opinions_(parts) {
+Ranker::Ranker(const DyadParts& parts) : parts_(parts), shortlists_(parts), opinions_(parts), search_(parts.index) {
   const VectorStore* store = parts.blend_without_vector ? learned_among<VectorStore>(parts.evidence) : nullptr;
   for (uint32_t label = 0; store != nullptr && label < parts.index.class_count(); ++label) {
     if (store->lacks_vectors(label)) partial_store_ = store;
@@ -62,7 +62,7 @@ void Ranker::add_other_classes(const Query& query, size_t width, float outside) 
   const auto listed = static_cast<ptrdiff_t>(ranking_.size());
   const float share = outside / static_cast<float>(parts_.index.class_count() - listed);
   const float chance = listed == 0 ? share : std::min(share, ranking_.back().score);
-  for (const Scored& near : parts_.index.centroids.search(query.weighted, width + listed, search_)) {
+  for (const Scored& near : search_.search(query.weighted, width + listed)) {
     const auto is_same = [&](const Scored& answer) { return answer.label == near.label; };
     if (std::none_of(ranking_.begin(), ranking_.begin() + listed, is_same)) ranking_.push_back({near.label, chance});
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/index/class_search.h"
 #include "core/reduction/dyad/opinions.h"
 #include "core/reduction/dyad/shortlist_maker.h"
 
@@ -30,7 +31,7 @@ class Ranker {
   const VectorStore* partial_store_ = nullptr;
   ShortlistMaker shortlists_;
   OpinionMaker opinions_;
-  SearchScratch search_;
+  ClassSearch search_;
   std::vector<Scored> ranking_;
   std::vector<float> chances_;
   std::vector<Scored> by_words_;

@@ -24,8 +24,8 @@ struct Candidate {
 struct Shortlist {
   /// The rows of `shared` for each term.
   enum Part { counts, documents, weights, part_count };
-  /// Two of the widest SIMD vectors.
-  static constexpr size_t width_step = 32;
+  /// The widest SIMD vector.
+  static constexpr size_t width_step = 16;
 
   const Query* query = nullptr;
   std::vector<Candidate> candidates;

@@ -26,7 +26,8 @@ constexpr size_t bytes_beside_features = 16;
 ClassIndex index_for(const TrainingJob& job) {
   const Weighting weighting = centroid_weighting(job);
   job.observer.progress("counting terms", 0, 0);
-  return shortlist_index(weighting, ClassStatistics::collect(job.data, weighting), search_error(job.options));
+  const float error = search_error(job.options);
+  return (error > 0 ? packed_index : shortlist_index)(weighting, ClassStatistics::collect(job.data, weighting), error);
 }
 
 uint32_t extra_candidates(const Dataset& data) {
@@ -90,7 +91,7 @@ class Trainer {
     std::optional<ClassSvmFitter> svms;
     if (job_.options.flag("class_svms") && !lessons_.left_out_rows().empty()) {
       svms.emplace(parts_.index, lessons_.leaving_out(), lessons_.left_out_rows());
-      parts_.svm_weights = svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer);
+      parts_.set_svm_weights(svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer));
     }
     const std::vector<HeldOutList> lists = held_out_lists(/*hides_vectors=*/false);
     const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
@@ -112,9 +113,10 @@ class Trainer {
     if (has_taxonomy(job_) && !has_sets) parts_.held_out_steps = steps_of(lists);
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
-    parts_.svm_weights = {};
+    parts_.set_svm_weights({});
     if (svms && (parts_.blend.svm > 0 || parts_.blend_without_vector.value_or(Blend()).svm > 0))
-      parts_.svm_weights = svms->fit(rivals_, 0, seeds_.next(), job_.observer);
+      parts_.set_svm_weights(svms->fit(rivals_, 0, seeds_.next(), job_.observer));
+    parts_.index.drop_what_is_packed();
     return std::move(parts_);
   }
 

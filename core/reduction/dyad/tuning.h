@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace dyad {
 
@@ -37,8 +38,8 @@ struct Tuning {
     /// A long row is kept as so many of its heaviest terms, which bounds the model's size.
     size_t most_terms = 128;
     /// The search goes through a query's terms, rarest first, and stops short of reaching so many rows. The commoner
-    /// terms cost the most and decide the least.
-    size_t most_reached = 1500;
+    /// terms cost the most and decide the least. A model stores it.
+    uint32_t most_reached = 400;
     /// So a term of more rows is searched alone or not at all, and only its heaviest rows can be chosen. These leave
     /// room for the rows that a lesson leaves out.
     size_t rows_of_common_term = 32;
@@ -97,7 +98,7 @@ struct Tuning {
     /// Each source proposes so many more classes for each label that a training row has.
     double candidates_a_label = 3;
     /// In place of those of `rows`. A label's share of the votes needs more of them than a majority does.
-    size_t most_reached = 6000;
+    uint32_t most_reached = 6000;
     size_t neighbours = 48;
     /// A class keeps its counts with at most so many others.
     size_t most_companions = 128;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/index/class_search.h"
 #include "core/reduction/dyad/class_svm.h"
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
 #include "core/reduction/dyad/tuning.h"
@@ -50,9 +51,9 @@ ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatisti
   return ClassStatistics::total_up(std::move(terms), sizes);
 }
 
-std::vector<float> carry_svm_weights(const DyadParts& old, const Sparse<ClassTerm>& terms, const UpdateJob& job) {
+std::vector<float> carry_svm_weights(const UnpackedClasses& old, const Sparse<ClassTerm>& terms, const UpdateJob& job) {
   std::vector<float> weights(terms.ids.size());
-  const Sparse<ClassTerm>& before = old.index.statistics.terms;
+  const Sparse<ClassTerm>& before = old.terms;
   for (size_t label = 0; label < before.size(); ++label) {
     if (job.class_of_old[label] == no_id) continue;
     size_t place = terms.offsets[job.class_of_old[label]];
@@ -65,14 +66,14 @@ std::vector<float> carry_svm_weights(const DyadParts& old, const Sparse<ClassTer
 }
 
 /// The old documents are gone, so a class with new rows trains against the centroids of those rows' rivals.
-std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, const SparseRows& weighted,
+std::vector<float> extend_svms(const UnpackedClasses& old, const ClassIndex& index, const SparseRows& weighted,
                                const UpdateJob& job) {
   const Sparse<ClassTerm>& terms = index.statistics.terms;
   std::vector<float> weights = carry_svm_weights(old, terms, job);
   const SparseRows centroids = index.statistics.centroids();
   const ClassMembers members(job.added);
   PerThread<ClassSvm> svms([&] { return ClassSvm(terms.columns); });
-  PerThread<SearchScratch> scratch;
+  PerThread<ClassSearch> searches([&] { return ClassSearch(index); });
   parallel_for(terms.size(), 4, [&](size_t label) {
     const std::span<const uint32_t> rows = members[label];
     if (rows.empty()) return;
@@ -81,8 +82,7 @@ std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, co
     for (const uint32_t row : rows) svm.add(weighted[row], true);
     std::set<uint32_t> rivals;
     for (const uint32_t row : rows.first(std::min(rows.size(), tuning.svms.most_searches))) {
-      for (const Scored& near :
-           index.centroids.search(weighted[row], job.options.integer("candidates"), scratch.local()))
+      for (const Scored& near : searches.local().search(weighted[row], job.options.integer("candidates")))
         rivals.insert(near.label);
     }
     for (const uint32_t row : rows) {
@@ -99,17 +99,21 @@ std::vector<float> extend_svms(const DyadParts& old, const ClassIndex& index, co
 }  // namespace
 
 DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
-  require_sane(old.index.statistics);
+  const UnpackedClasses before = old.class_terms();
+  ClassStatistics statistics = old.index.statistics;
+  statistics.terms = before.terms;
+  require_sane(statistics);
   const Weighting weighting = extend_weighting(old.index, job);
   const SparseRows weighted = weighting.apply(job.added.rows);
   DyadParts parts = old;
-  parts.index = shortlist_index(
-      weighting, merge_statistics(old.index.statistics, ClassStatistics::collect(job.added, weighting), job),
-      old.index.centroids.error());
+  statistics = merge_statistics(statistics, ClassStatistics::collect(job.added, weighting), job);
+  parts.index = old.index.packed ? packed_index(weighting, statistics, old.index.packed->error)
+                                 : shortlist_index(weighting, statistics, old.index.centroids.error());
   for (Evidence& each : parts.evidence) {
     if (each.learned) each.learned = each.learned->updated(job, parts.index);
   }
-  if (!old.svm_weights.empty()) parts.svm_weights = extend_svms(old, parts.index, weighted, job);
+  if (!before.svm_weights.empty()) parts.set_svm_weights(extend_svms(before, parts.index, weighted, job));
+  parts.index.drop_what_is_packed();
   return parts;
 }
 

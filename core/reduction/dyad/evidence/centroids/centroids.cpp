@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/index/class_search.h"
+#include "core/index/packing.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -22,12 +24,13 @@ float search_weight(float sum, float scale) { return std::sqrt(sum * std::sqrt(s
 
 class CentroidSource final : public CandidateSource {
  public:
-  explicit CentroidSource(const InvertedIndex& centroids) : centroids_(centroids) {}
+  explicit CentroidSource(const ClassIndex& index) : search_(index) {}
 
   void propose(const Query& query, size_t count, std::vector<Proposal>& proposals) override {
-    const std::span<float> scores = centroids_.score_all(query.weighted, search_);
-    for (const Removal& removal : query.left_out.rows) scores[removal.label] = score_of_remainder(query, removal);
-    for (const Scored& near : search_.selector.select(scores, count)) {
+    search_.score_all(query.weighted);
+    for (const Removal& removal : query.left_out.rows)
+      search_.set_score(removal.label, score_of_remainder(query, removal));
+    for (const Scored& near : search_.best(count)) {
       if (near.score > 0) proposals.push_back({.label = near.label, .needs_shared_term = true});
     }
   }
@@ -41,16 +44,15 @@ class CentroidSource final : public CandidateSource {
     float score = 0;
     for (size_t entry = 0; entry < query.size(); ++entry) score += score_of(entry);
     // The rivals were scored without these terms.
-    for (const uint32_t entry : search_.coarse.skipped) score -= score_of(entry);
+    for (const uint32_t entry : search_.skipped()) score -= score_of(entry);
     return score;
   }
 
-  const InvertedIndex& centroids_;
-  SearchScratch search_;
+  ClassSearch search_;
 };
 
 std::unique_ptr<CandidateSource> make_source(const ClassIndex& index, const Learned* /*learned*/) {
-  return std::make_unique<CentroidSource>(index.centroids);
+  return std::make_unique<CentroidSource>(index);
 }
 
 }  // namespace
@@ -64,6 +66,15 @@ ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& st
     for (size_t entry = 0; entry < weights.size(); ++entry) weights[entry] = search_weight(terms[entry].weight, scale);
   };
   return {weighting, statistics, InvertedIndex({statistics.terms.pattern(), weigh}, search_error)};
+}
+
+ClassIndex packed_index(const Weighting& weighting, const ClassStatistics& statistics, float search_error) {
+  std::vector<float> factors(statistics.class_count());
+  std::ranges::transform(statistics.of_class, factors.begin(), [](const ClassTotals& totals) {
+    const float scale = search_scale(totals);
+    return scale * std::cbrt(scale);
+  });
+  return {weighting, statistics, {}, pack_classes(statistics, factors, search_error)};
 }
 
 }  // namespace dyad

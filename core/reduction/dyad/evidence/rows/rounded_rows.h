@@ -31,6 +31,12 @@ struct RoundedRow {
 
   size_t size() const { return entries.size(); }
   RoundedEntry operator[](size_t place) const { return {entries[place]}; }
+  /// The place of the first id that is no less.
+  size_t lower_bound(uint32_t id) const {
+    size_t place = 0;
+    while (place < size() && (*this)[place].id() < id) ++place;
+    return place;
+  }
 };
 
 /// Immutable sparse rows at three or four bytes an entry. Copies share them.
@@ -54,9 +60,14 @@ class RoundedRows {
 
   size_t size() const { return offsets_.size() - 1; }
   uint32_t columns() const { return columns_; }
+  void prefetch(size_t row) const { offsets_.prefetch(row); }
   RoundedRow operator[](size_t row) const { return {entries_.between(offsets_[row], offsets_[row + 1])}; }
 
-  RoundedRows transposed() const;
+  size_t entry_count() const { return entries_.size(); }
+  RoundedEntry entry(size_t place) const { return {entries_[place]}; }
+
+  /// Of a column with more than `longest` entries, only the `kept` heaviest are taken, and of equal ones the first.
+  RoundedRows transposed(uint32_t longest, uint32_t kept) const;
 
   void save(ModelWriter& writer, const std::string& name) const;
   static RoundedRows load(const ModelReader& reader, const std::string& name, size_t rows, uint32_t columns);

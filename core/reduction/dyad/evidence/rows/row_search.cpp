@@ -1,6 +1,7 @@
 #include "core/reduction/dyad/evidence/rows/row_search.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/base/prefetch.h"
 #include "core/index/ordering.h"
@@ -8,18 +9,32 @@
 
 namespace dyad {
 
+// Only the first terms are read. A count of the rows by powers of two tells which cannot be among them.
+void RowSearch::order_terms(const Query& query, size_t most_rows) {
+  std::array<uint64_t, 33> rows_by_width{};
+  for (const TermTotals& totals : query.totals) rows_by_width[std::bit_width(totals.documents)] += totals.documents;
+  size_t widest = 0;
+  for (uint64_t rows = 0; widest + 1 < rows_by_width.size() && rows <= most_rows;) rows += rows_by_width[++widest];
+  order_.resize(query.size());
+  size_t count = 0;
+  for (uint32_t entry = 0; entry < query.size(); ++entry) {
+    order_[count] = uint64_t{query.totals[entry].documents} << 32 | entry;
+    count += uint64_t{query.totals[entry].documents} >> widest == 0 ? 1 : 0;
+  }
+  order_.resize(count);
+  for (const uint64_t key : order_) store_.postings.prefetch(query.weighted.ids[static_cast<uint32_t>(key)]);
+  sort_least(order_, count);
+}
+
 void RowSearch::choose_rare_terms(const Query& query) {
-  order_.clear();
-  for (uint32_t entry = 0; entry < query.size(); ++entry)
-    order_.push_back(uint64_t{query.totals[entry].documents} << 32 | entry);
-  sort_least(order_, order_.size());
+  // The totals count a row once for each of its labels.
+  const size_t most = store_.has_sets()
+                          ? store_.most_reached * store_.sets.ids.size() / std::max<size_t>(store_.sets.size(), 1)
+                          : store_.most_reached;
+  order_terms(query, most);
   rare_terms_.clear();
   size_t rows = 0;
   size_t postings = 0;
-  // The totals count a row once for each of its labels.
-  const size_t most = store_.has_sets()
-                          ? store_.most_reached() * store_.sets.ids.size() / std::max<size_t>(store_.sets.size(), 1)
-                          : store_.most_reached();
   for (const uint64_t key : order_) {
     const auto entry = static_cast<uint32_t>(key);
     rows += query.totals[entry].documents;
@@ -34,21 +49,33 @@ void RowSearch::choose_rare_terms(const Query& query) {
   reached_.resize(postings);
 }
 
-// Listing a row only when it is first reached would make each step wait for the one before. So a row is listed for
-// each of its terms, and the first entry gets its whole sum.
+// A sum for every training row would not stay in the cache, so the sums are in a small hash table. Listing a row only
+// when it is first reached would be a branch that the processor cannot foresee. So a row is listed for each of its
+// terms, and the first entry gets its whole sum.
 void RowSearch::sum_rare_terms(const Query& query) {
-  float* __restrict sums = sums_.data();
-  uint32_t* __restrict reached = reached_.data();
+  const int bits = std::bit_width(2 * reached_.size() + 1);
+  if (sums_.size() < size_t{1} << bits) sums_.resize(size_t{1} << bits);
+  const auto slot_of = [sums = sums_.data(), bits](uint32_t row) {
+    constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    size_t slot = row * golden_ratio >> (64 - bits);
+    while (std::min(sums[slot].row ^ row, ~sums[slot].row) != 0) slot = (slot + 1) & ((size_t{1} << bits) - 1);
+    return slot;
+  };
+  uint32_t* reached = reached_.data();
   for (const auto [postings, weight] : rare_terms_) {
     for (size_t at = 0; at < postings.size(); ++at) {
       const RoundedEntry posting = postings[at];
-      sums[posting.id()] += weight * posting.weight();
-      *reached++ = posting.id();
+      Sum& sum = sums_[*reached++ = slot_of(posting.id())];
+      sum = {posting.id(), sum.value + weight * posting.weight()};
     }
   }
-  for (const Removal& removal : query.left_out.rows) sums[removal.row] = 0;
+  for (const Removal& removal : query.left_out.rows) sums_[slot_of(removal.row)].value = 0;
   reached_sums_.resize(reached_.size());
-  for (size_t at = 0; at < reached_.size(); ++at) reached_sums_[at] = std::exchange(sums[reached_[at]], 0);
+  for (size_t at = 0; at < reached_.size(); ++at) {
+    const Sum sum = std::exchange(sums_[reached_[at]], {});
+    reached_[at] = sum.row;
+    reached_sums_[at] = sum.value;
+  }
 }
 
 std::span<const Neighbour> RowSearch::with_every_label() {
@@ -69,7 +96,8 @@ std::span<const Neighbour> RowSearch::find(const Query& query) {
   // The rows are far apart in memory, and asking for them all first lets the misses overlap.
   for (const Scored& reached : best) {
     const uint32_t row = reached_[reached.label];
-    if (reached.score > 0) neighbours_.push_back({row, store_.label_of(row)});
+    if (!(reached.score > 0)) break;
+    neighbours_.push_back({row, store_.label_of(row)});
     __builtin_prefetch(store_.rows[row].entries.first);
   }
   for (const Neighbour& near : neighbours_) prefetch(store_.rows[near.row].entries.bytes());

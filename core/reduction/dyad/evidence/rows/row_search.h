@@ -7,7 +7,7 @@ namespace dyad {
 /// Finds the training rows that are nearest to a query. One for each thread.
 class RowSearch {
  public:
-  explicit RowSearch(const RowStore& store) : store_(store), sums_(store.labels.size()), comparer_(store) {}
+  explicit RowSearch(const RowStore& store) : store_(store), comparer_(store) {}
 
   /// Nearest first, and without the rows that the query leaves out. A row stands once for each of its labels. Valid
   /// until the next call.
@@ -19,6 +19,12 @@ class RowSearch {
     float weight;
   };
 
+  struct Sum {
+    uint32_t row = no_id;
+    float value = 0;
+  };
+
+  void order_terms(const Query& query, size_t most_rows);
   void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
   std::span<const Neighbour> with_every_label();
@@ -27,8 +33,8 @@ class RowSearch {
   /// The query's entries, rarest first.
   std::vector<uint64_t> order_;
   std::vector<RareTerm> rare_terms_;
-  /// Each row's product with the query's rare terms. All are 0 between searches.
-  std::vector<float> sums_;
+  /// The rows' products with the query's rare terms. It is empty between searches.
+  std::vector<Sum> sums_;
   std::vector<uint32_t> reached_;
   std::vector<float> reached_sums_;
   TopSelector selector_;

@@ -10,6 +10,10 @@
 namespace dyad {
 namespace {
 
+/// That of a model which does not store it.
+constexpr uint32_t unstated_reach = 1500;
+constexpr uint32_t unstated_reach_with_sets = 6000;
+
 RowStore::Kinds kinds_of(const Schema* schema, uint32_t term_count) {
   if (schema == nullptr) return {term_count, term_count};
   return {schema->vocabulary.word_count(), schema->vocabulary.first_gram()};
@@ -43,21 +47,6 @@ RoundedRows heaviest_terms(const SparseRows& counts, const Weighting& weighting)
   });
 }
 
-RoundedRows postings_of(const RoundedRows& rows, size_t most_reached) {
-  const RoundedRows all = rows.transposed();
-  PerThread<std::vector<float>> scratch;
-  const auto size_of = [&](size_t term) {
-    return all[term].size() > most_reached ? tuning.rows.rows_of_common_term : all[term].size();
-  };
-  return RoundedRows::build(all.size(), all.columns(), size_of, [&](size_t term, const auto& add) {
-    const RoundedRow list = all[term];
-    std::vector<float>& weights = scratch.local();
-    weights.resize(list.size());
-    for (size_t place = 0; place < list.size(); ++place) weights[place] = list[place].weight();
-    take_heaviest(weights, size_of(term), [&](size_t place) { add(list[place]); });
-  });
-}
-
 std::vector<uint32_t> ids_of(RoundedRow row) {
   std::vector<uint32_t> ids(row.size());
   for (size_t place = 0; place < row.size(); ++place) ids[place] = row[place].id();
@@ -73,13 +62,12 @@ void take_labels(const LabelSets& sets, RowStore& store) {
 
 }  // namespace
 
-size_t RowStore::most_reached() const { return has_sets() ? tuning.sets.most_reached : tuning.rows.most_reached; }
-
 RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   RowStore store;
   store.rows = heaviest_terms(job.data.rows, weighting);
   take_labels(job.data.label_sets(), store);
-  store.postings = postings_of(store.rows, store.most_reached());
+  store.most_reached = store.has_sets() ? tuning.sets.most_reached : tuning.rows.most_reached;
+  store.postings = store.rows.transposed(store.most_reached, tuning.rows.rows_of_common_term);
   std::vector<std::string> texts(job.data.size());
   for (size_t row = 0; row < texts.size(); ++row) texts[row] = beginning_of(job.document(row).text);
   store.texts = table_of_shown(texts);
@@ -123,7 +111,8 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
     }
   });
   take_labels(all_labels, *store);
-  store->postings = postings_of(store->rows, most_reached());
+  store->most_reached = most_reached;
+  store->postings = store->rows.transposed(most_reached, tuning.rows.rows_of_common_term);
   store->texts = table_of_shown(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
   return store;
@@ -136,6 +125,7 @@ void RowStore::save(ModelWriter& writer) const {
   sets.save(writer, "rows.sets");
   texts.save(writer, "rows.texts");
   writer.put_value("rows.kinds", kinds);
+  writer.put_value("rows.most_reached", most_reached);
 }
 
 RowStore RowStore::load(const StoredModel& stored) {
@@ -146,9 +136,11 @@ RowStore RowStore::load(const StoredModel& stored) {
   store.sets = LabelSets::load(reader, "rows.sets", store.labels.size(), stored.class_count);
   store.rows = RoundedRows::load(reader, "rows.terms", store.labels.size(), stored.term_count);
   store.postings = RoundedRows::load(reader, "rows.postings", stored.term_count, store.labels.size());
-  store.texts = StringTable::load(reader, "rows.texts");
+  store.texts = ColdStrings::load(reader, "rows.texts");
   reader.require(store.texts.size() == 0 || store.texts.size() == store.labels.size(), "rows.texts");
   store.kinds = reader.value<Kinds>("rows.kinds");
+  store.most_reached = store.has_sets() ? unstated_reach_with_sets : unstated_reach;
+  if (reader.has("rows.most_reached")) store.most_reached = reader.value<uint32_t>("rows.most_reached");
   return store;
 }
 

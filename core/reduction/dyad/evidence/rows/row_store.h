@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/cold_strings.h"
 #include "core/reduction/dyad/evidence.h"
 #include "core/reduction/dyad/evidence/rows/rounded_rows.h"
 
@@ -15,18 +16,18 @@ struct RowStore final : Learned {
   PackedNumbers labels;
   LabelSets sets;
   /// The beginning of each row's text, for people to read. Empty if no row has text.
-  StringTable texts;
+  ColdStrings texts;
   /// The words have the columns below the first, and the n-grams those from the second on.
   struct Kinds {
     uint32_t word_count;
     uint32_t first_gram;
   } kinds = {};
+  /// The rows that a search may reach.
+  uint32_t most_reached = 0;
 
   uint32_t label_of(size_t row) const { return static_cast<uint32_t>(labels[row]); }
   bool has_sets() const { return !sets.offsets.empty(); }
   std::span<const uint32_t> set_of(size_t row) const { return has_sets() ? sets[row] : std::span<const uint32_t>(); }
-  /// The rows that a search may reach.
-  size_t most_reached() const;
   std::string_view text_of(size_t row) const { return texts.size() == 0 ? "" : texts[row]; }
 
   static RowStore learn(const TrainingJob& job, const Weighting& weighting);

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/base/prefetch.h"
 #include "core/reduction/dyad/features/transpose.h"
 #include "core/reduction/dyad/network_kernels.h"
 #include "core/reduction/dyad/tuning.h"
@@ -34,18 +33,21 @@ void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& lis
 
 void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
   const Row weighted = list.query->weighted;
-  for (const Candidate& candidate : list.candidates) prefetch<float>(topics.of_class[candidate.label]);
-  for (const uint32_t term : weighted.ids) {
-    if (topics.row_of_term[term] != no_id) prefetch<float>(topics.of_term[topics.row_of_term[term]]);
+  for (const Candidate& candidate : list.candidates) topics.of_class.prefetch(candidate.label);
+  placed.clear();
+  rows_.clear();
+  for (uint32_t index = 0; index < weighted.size(); ++index) {
+    const uint32_t row = topics.row_of_term.find(weighted.ids[index]);
+    if (row == no_id) continue;
+    topics.of_term.prefetch(row);
+    placed.push_back(index);
+    rows_.push_back(row);
   }
   place_candidates(topics, list);
   TopicVector document{};
   terms_.clear();
-  for (size_t index = 0; index < weighted.size(); ++index) {
-    const uint32_t row = topics.row_of_term[weighted.ids[index]];
-    terms_.push_back(row == no_id ? TopicVector{} : topics.of_term[row]);
-    if (row != no_id) add_scaled(document, topics.of_term[row], weighted.values[index]);
-  }
+  for (size_t place = 0; place < placed.size(); ++place)
+    add_scaled(document, terms_.emplace_back(topics.of_term[rows_[place]]), weighted.values[placed[place]]);
   normalise(terms_.emplace_back(document));
   cosines.assign(terms_.size() * list.width, 0);
   kernels::add_product({terms_[0].data(), terms_.size(), topic_width, topic_width, 1}, by_topic_.data(), list.width,

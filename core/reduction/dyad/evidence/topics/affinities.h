@@ -7,7 +7,9 @@ namespace dyad {
 /// The cosines between a document's terms and its candidates in the topic space. One for each thread.
 class Affinities {
  public:
-  /// Rows as wide as the shortlist: one for each term, and a last one for the whole document.
+  /// The places in the query of the terms that the space has.
+  std::vector<uint32_t> placed;
+  /// Rows as wide as the shortlist: one for each of those, and a last one for the whole document.
   std::vector<float> cosines;
   /// One such row: the length of the sum of each candidate's vectors.
   std::vector<float> lengths;
@@ -18,6 +20,8 @@ class Affinities {
   void lay_out(size_t width);
   void place_candidates(const TopicSpace& topics, const Shortlist& list);
 
+  /// Those terms' rows of the space, and their vectors.
+  std::vector<uint32_t> rows_;
   std::vector<TopicVector> terms_;
   /// The candidates' vectors at unit length, and where each starts.
   std::vector<TopicVector> by_candidate_;

@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace dyad::kernels::HWY_NAMESPACE {
 
 void topic_features(const KernelJob& job, const Affinities& affinities) {
-  const size_t terms = job.columns.terms.size();
+  const size_t terms = affinities.placed.size();
   const float* cosines = affinities.cosines.data();
   const std::span document_cosines(cosines + terms * job.list.width, job.list.candidates.size());
   for (Block block(job); block.load();) {
@@ -24,8 +24,9 @@ void topic_features(const KernelJob& job, const Affinities& affinities) {
     Lanes missing_squared = all(0);
     Lanes best_missing = all(0);
     Lanes worst_missing = all(0);
-    for (size_t index = 0; index < terms; ++index) {
-      const Lanes affinity = block.if_missing(index, job.columns.terms[index].weight) * block.row(cosines, index);
+    for (size_t row = 0; row < terms; ++row) {
+      const size_t index = affinities.placed[row];
+      const Lanes affinity = block.if_missing(index, job.columns.terms[index].weight) * block.row(cosines, row);
       missing += affinity;
       add(missing_squared, affinity, hn::Abs(affinity));
       lift(best_missing, affinity);
@@ -82,7 +83,7 @@ double topic_cosine(const Pairing& pair) {
 /// A term's weight times its cosine with the class.
 double affinity(const Pairing& pair, const PairedTerm& term) {
   const TopicSpace& topics = space_of(pair.learned);
-  const uint32_t row = topics.row_of_term[pair.query().weighted.ids[term.index]];
+  const uint32_t row = topics.row_of_term.find(pair.query().weighted.ids[term.index]);
   return row == no_id ? 0 : term.weight * cosine_with_class(pair, topics.of_term[row]);
 }
 

@@ -12,16 +12,25 @@ namespace {
 
 using Vectors = std::vector<TopicVector>;
 
-/// Numbers the commonest terms, in the order of their columns.
-std::vector<uint32_t> choose_terms(const SparseRows& rows, uint32_t& count) {
-  std::vector<uint32_t> frequencies = document_frequencies(rows);
-  std::vector<uint32_t> sorted = frequencies;
-  std::sort(sorted.begin(), sorted.end(), std::greater());
+RankedBits commonest_terms(const ClassIndex& index) {
+  const auto rows_with = [&](size_t term) { return index.statistics.of_term[term].documents; };
+  std::vector<uint32_t> frequencies(index.term_count());
+  for (size_t term = 0; term < frequencies.size(); ++term) frequencies[term] = rows_with(term);
   constexpr size_t most_terms = tuning.topics.most_terms;
-  const uint32_t too_rare =
-      std::max<uint32_t>(tuning.topics.too_few_rows, sorted.size() > most_terms ? sorted[most_terms] : 0);
-  for (uint32_t& frequency : frequencies) frequency = frequency > too_rare ? count++ : no_id;
-  return frequencies;
+  uint32_t too_rare = tuning.topics.too_few_rows;
+  if (frequencies.size() > most_terms) {
+    std::ranges::nth_element(frequencies, frequencies.begin() + most_terms, std::greater());
+    too_rare = std::max(too_rare, frequencies[most_terms]);
+  }
+  return RankedBits::of(frequencies.size(), [&](size_t term) { return rows_with(term) > too_rare; });
+}
+
+/// Gives the space the terms that have a row of `vectors`.
+void place_terms(std::span<const uint32_t> row_of_term, const TopicTable& vectors, TopicSpace& topics) {
+  topics.row_of_term = RankedBits::of(row_of_term.size(), [&](size_t term) { return row_of_term[term] != no_id; });
+  Vectors kept;
+  for (const uint32_t term : topics.row_of_term.ids()) kept.push_back(vectors[row_of_term[term]]);
+  topics.of_term = {std::move(kept), vectors.is_rounded()};
 }
 
 Vectors multiply(const SparseRows& rows, const Vectors& vectors) {
@@ -70,19 +79,20 @@ void normalise(TopicVector& vector) {
   for (float& value : vector) value *= scale;
 }
 
-TopicSpace TopicSpace::learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members,
+TopicSpace TopicSpace::learn(const Dataset& data, const ClassIndex& classes, const ClassMembers& members,
                              uint64_t seed) {
   TopicSpace topics;
-  uint32_t terms = 0;
-  topics.row_of_term = choose_terms(data.rows, terms);
+  const Weighting& weighting = classes.weighting;
+  topics.row_of_term = commonest_terms(classes);
+  const uint32_t terms = topics.row_of_term.count();
   const size_t stride = data.rows.ids.size() / tuning.topics.most_entries + 1;
   PerThread<std::vector<float>> buffers;
 
   const SparseRows sample = build_rows<float>(data.size() / stride, terms, 1024, [&](size_t index, auto& builder) {
     const Row row = weighting.apply(data.rows[index * stride], buffers.local());
     for (size_t entry = 0; entry < row.size(); ++entry) {
-      if (topics.row_of_term[row.ids[entry]] != no_id)
-        builder.add(topics.row_of_term[row.ids[entry]], row.values[entry]);
+      const uint32_t placed = topics.row_of_term.find(row.ids[entry]);
+      if (placed != no_id) builder.add(placed, row.values[entry]);
     }
   });
   const SparseRows by_term = transpose(sample);
@@ -95,9 +105,8 @@ TopicSpace TopicSpace::learn(const Dataset& data, const Weighting& weighting, co
     orthonormalise(vectors);
   }
   for (TopicVector& vector : vectors) normalise(vector);
-  topics.of_term = std::move(vectors);
-
-  topics.of_class = topics.sum_classes(data, weighting, members);
+  topics.of_term = {std::move(vectors), classes.packed.has_value()};
+  topics.of_class = {topics.sum_classes(data, weighting, members), classes.packed.has_value()};
   return topics;
 }
 
@@ -120,41 +129,51 @@ TopicVector TopicSpace::of_document(Row weighted) const {
   for (size_t entry = 0; entry < weighted.size();) {
     size_t count = 0;
     for (; entry < weighted.size() && count < batch; ++entry) {
-      rows[count] = row_of_term[weighted.ids[entry]];
+      rows[count] = row_of_term.find(weighted.ids[entry]);
       weights[count] = weighted.values[entry];
       count += rows[count] == no_id ? 0 : 1;
     }
-    if (count > 0) kernels::sum_vectors(std::span(rows).first(count), weights.data(), of_term[0].data(), sum);
+    of_term.add_to(sum, std::span(rows).first(count), weights);
   }
   normalise(sum);
   return sum;
 }
 
 void TopicSpace::save(ModelWriter& writer) const {
-  writer.put_array("topics.row_of_term", row_of_term);
-  writer.put_array("topics.of_term", of_term);
-  writer.put_array("topics.of_class", of_class);
+  row_of_term.save(writer, "topics.placed");
+  of_term.save(writer, "topics.of_term");
+  of_class.save(writer, "topics.of_class");
 }
 
 TopicSpace TopicSpace::load(const StoredModel& stored) {
   const ModelReader& reader = stored.reader;
   TopicSpace topics;
-  topics.row_of_term = reader.array<uint32_t>("topics.row_of_term", stored.term_count);
-  topics.of_term = reader.array<TopicVector>("topics.of_term");
-  topics.of_class = reader.array<TopicVector>("topics.of_class", stored.class_count);
-  const auto is_valid = [&](uint32_t row) { return row == no_id || row < topics.of_term.size(); };
-  reader.require(std::all_of(topics.row_of_term.begin(), topics.row_of_term.end(), is_valid), "topics");
+  topics.of_class = TopicTable::load(reader, "topics.of_class");
+  const TopicTable vectors = TopicTable::load(reader, "topics.of_term");
+  if (reader.has("topics.row_of_term")) {
+    const Array<uint32_t> rows = reader.array<uint32_t>("topics.row_of_term", stored.term_count);
+    const auto is_valid = [&](uint32_t row) { return row == no_id || row < vectors.size(); };
+    reader.require(std::ranges::all_of(rows, is_valid), "topics");
+    place_terms(rows.span(), vectors, topics);
+  } else {
+    topics.row_of_term = RankedBits::load(reader, "topics.placed", stored.term_count);
+    topics.of_term = vectors;
+  }
+  reader.require(topics.of_class.size() == stored.class_count && topics.of_term.size() == topics.row_of_term.count(),
+                 "topics");
   return topics;
 }
 
 std::shared_ptr<const Learned> TopicSpace::updated(const UpdateJob& job, const ClassIndex& index) const {
-  const auto topics = std::make_shared<TopicSpace>(*this);
-  topics->row_of_term = job.in_new_columns(row_of_term.span(), std::vector<uint32_t>(job.added.term_count(), no_id));
+  const auto topics = std::make_shared<TopicSpace>();
+  std::vector<uint32_t> rows(job.column_of_old.size());
+  for (uint32_t term = 0; term < rows.size(); ++term) rows[term] = row_of_term.find(term);
+  place_terms(job.in_new_columns<uint32_t>(rows, std::vector<uint32_t>(index.term_count(), no_id)), of_term, *topics);
   Vectors sums = topics->sum_classes(job.added, index.weighting, ClassMembers(job.added));
   for (size_t label = 0; label < of_class.size(); ++label) {
     if (job.class_of_old[label] != no_id) add_scaled(sums[job.class_of_old[label]], of_class[label], 1);
   }
-  topics->of_class = std::move(sums);
+  topics->of_class = {std::move(sums), of_class.is_rounded()};
   return topics;
 }
 

@@ -3,24 +3,24 @@
 #include <array>
 #include <span>
 
+#include "core/data/ranked_bits.h"
 #include "core/reduction/dyad/evidence.h"
+#include "core/reduction/dyad/evidence/topics/topic_table.h"
 
 namespace dyad {
-
-inline constexpr size_t topic_width = 64;
-using TopicVector = std::array<float, topic_width>;
 
 /// A small dense space in which terms that occur together lie close, so that a class can fit a document through words
 /// that it has never seen. It is learned without labels, and so gives away nothing about a left-out row.
 struct TopicSpace final : Learned {
-  /// Each term's row of `of_term`, or no_id for a term too rare to place.
-  Array<uint32_t> row_of_term;
-  Array<TopicVector> of_term;
+  /// Each term's row of `of_term`, or none for a term too rare to place.
+  RankedBits row_of_term;
+  TopicTable of_term;
   /// The sum of the vectors of each class's documents.
-  Array<TopicVector> of_class;
+  TopicTable of_class;
 
-  /// Latent semantic analysis of the weighted rows, by subspace iteration.
-  static TopicSpace learn(const Dataset& data, const Weighting& weighting, const ClassMembers& members, uint64_t seed);
+  /// Latent semantic analysis of the weighted rows, by subspace iteration. The vectors are rounded if the index is
+  /// packed.
+  static TopicSpace learn(const Dataset& data, const ClassIndex& classes, const ClassMembers& members, uint64_t seed);
 
   /// At unit length, or zero.
   TopicVector of_document(Row weighted) const;

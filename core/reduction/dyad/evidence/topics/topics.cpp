@@ -8,7 +8,7 @@ namespace {
 
 std::shared_ptr<const Learned> learn(const LearningJob& job) {
   job.training.observer.progress("finding topics", 0, 0);
-  return std::make_shared<TopicSpace>(TopicSpace::learn(job.training.data, job.index.weighting, job.members, job.seed));
+  return std::make_shared<TopicSpace>(TopicSpace::learn(job.training.data, job.index, job.members, job.seed));
 }
 
 std::shared_ptr<const Learned> load(const StoredModel& stored) {

@@ -182,7 +182,7 @@ VectorStore VectorStore::load(const StoredModel& stored) {
       store.first_row[0] == 0 && std::ranges::is_sorted(store.first_row) &&
           store.first_row[stored.class_count] == (store.has_sets() ? store.sets.ids.size() : store.rows.count()),
       "vectors.first_row");
-  store.texts = StringTable::load(reader, "vectors.texts");
+  store.texts = ColdStrings::load(reader, "vectors.texts");
   reader.require(store.texts.size() == 0 || store.texts.size() == store.rows.count(), "vectors.texts");
   store.centroids = ByteVectors::load(reader, "vectors.centroids", stored.vector_size);
   reader.require(store.centroids.count() == stored.class_count, "vectors.centroids");

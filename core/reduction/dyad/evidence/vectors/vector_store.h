@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/cold_strings.h"
 #include "core/index/byte_vectors.h"
 #include "core/index/whitening.h"
 #include "core/reduction/dyad/evidence.h"
@@ -16,7 +17,7 @@ struct VectorStore final : Learned {
   /// sizes.
   LabelSets sets;
   /// The beginning of each row's text, for people to read. Empty if no row has text.
-  StringTable texts;
+  ColdStrings texts;
   /// Whitened: the mean of each class's rows, and its label read as a text. There may be none of the latter.
   ByteVectors centroids;
   ByteVectors labels;
