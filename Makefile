@@ -72,6 +72,7 @@ test-slow: test peers
 
 test-packages: all $(VENV)/installed
 	@scripts/install-packages full
+	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad_library >&2
 	@tests/installed/check $(BUILD)
 
 test-slurm: all
