@@ -61,18 +61,16 @@ Batch Batch::select(std::span<const uint32_t> rows) const {
   std::vector<uint32_t> label_ids;
   std::vector<uint64_t> label_offsets = {0};
   std::vector<float> chosen_weights;
-  std::vector<std::string_view> chosen_texts;
   std::vector<uint32_t> unknown;
   for (const uint32_t row : rows) {
     if (labels.size() > 0) label_ids.insert(label_ids.end(), labels[row].begin(), labels[row].end());
     label_offsets.push_back(label_ids.size());
     if (!weights.empty()) chosen_weights.push_back(weights[row]);
-    if (texts.size() > 0) chosen_texts.push_back(texts[row]);
     if (!unknown_terms.empty()) unknown.push_back(unknown_terms[row]);
   }
   if (labels.offsets.empty()) label_offsets.clear();
   return {select_rows(terms, rows),  {std::move(label_ids), std::move(label_offsets)},
-          std::move(chosen_weights), StringTable::of(chosen_texts),
+          std::move(chosen_weights), texts.size() > 0 ? texts.select(rows) : StringTable(),
           vectors.select(rows),      std::move(unknown)};
 }
 

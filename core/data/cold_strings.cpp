@@ -41,9 +41,9 @@ struct ColdStrings::Content {
     require_memory(2 * static_cast<double>(bytes), "unpacking the model's texts", "the model may be damaged");
     std::string lines(bytes, '\0');
     const bool is_whole = ZSTD_decompress(lines.data(), lines.size(), frames.data(), frames.size()) == bytes;
-    const std::vector<std::string> found = split(lines, '\n');
+    std::vector<std::string> found = split(lines, '\n');
     if (!is_whole || found.size() != count) fail("{}: the model is damaged (its texts cannot be unpacked)", path);
-    strings = StringTable::of(found);
+    strings = StringTable::keeping(std::move(found));
   }
 };
 
@@ -57,15 +57,19 @@ std::string_view ColdStrings::operator[](size_t index) const {
 }
 
 void ColdStrings::save(ModelWriter& writer, const std::string& name) const {
+  const auto put = [&](uint64_t bytes, std::string_view frames) {
+    writer.put_value<uint64_t>(name + ".count", size_);
+    writer.put_value(name + ".bytes", bytes);
+    writer.put_text(name + ".zstd", frames);
+  };
+  if (!content_->frames.empty()) return put(content_->bytes, {content_->frames.data(), content_->frames.size()});
   std::vector<std::string> frames((size_ + strings_a_frame - 1) / strings_a_frame);
   uint64_t bytes = 0;
-  for (size_t index = 0; index < size_; ++index) bytes += (*this)[index].size() + 1;
+  for (size_t index = 0; index < size_; ++index) bytes += content_->strings[index].size() + 1;
   parallel_ranges(size_, strings_a_frame, [&](size_t begin, size_t end) {
     frames[begin / strings_a_frame] = frame_of(content_->strings, begin, end);
   });
-  writer.put_value<uint64_t>(name + ".count", size_);
-  writer.put_value(name + ".bytes", bytes);
-  writer.put_text(name + ".zstd", join(frames, ""));
+  put(bytes, join(frames, ""));
 }
 
 ColdStrings ColdStrings::load(const ModelReader& reader, const std::string& name) {

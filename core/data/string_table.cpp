@@ -1,16 +1,40 @@
 #include "core/data/string_table.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/data/dataset.h"
 
 namespace dyad {
 
+StringTable StringTable::keeping(std::vector<std::string> strings) {
+  const auto kept = std::make_shared<const std::vector<std::string>>(std::move(strings));
+  StringTable table;
+  table.views_ = std::vector<std::string_view>(kept->begin(), kept->end());
+  table.viewed_ = kept;
+  return table;
+}
+
+StringTable StringTable::select(std::span<const uint32_t> places) const {
+  std::vector<std::string_view> views(places.size());
+  std::ranges::transform(places, views.begin(), [&](uint32_t place) { return (*this)[place]; });
+  StringTable table;
+  table.views_ = std::move(views);
+  table.viewed_ = viewed_ ? viewed_ : std::make_shared<const Array<char>>(characters_);
+  return table;
+}
+
 uint32_t StringTable::find(std::string_view text) const {
-  const uint64_t* end = std::partition_point(
-      ends_.begin(), ends_.end(), [&](const uint64_t& item) { return (*this)[&item - ends_.data()] < text; });
-  const auto index = static_cast<uint32_t>(end - ends_.data());
-  return index < size() && (*this)[index] == text ? index : no_id;
+  size_t first = 0;
+  for (size_t end = size(); first < end;) {
+    const size_t middle = std::midpoint(first, end);
+    if ((*this)[middle] < text) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first < size() && (*this)[first] == text ? static_cast<uint32_t>(first) : no_id;
 }
 
 std::vector<std::string> StringTable::to_vector() const {
@@ -21,6 +45,7 @@ std::vector<std::string> StringTable::to_vector() const {
 }
 
 void StringTable::save(ModelWriter& writer, const std::string& name) const {
+  if (!views_.empty()) return of(views_).save(writer, name);
   writer.put_array(name + ".ends", ends_);
   writer.put_array(name + ".text", characters_);
 }

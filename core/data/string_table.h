@@ -10,7 +10,7 @@
 
 namespace dyad {
 
-/// Immutable strings in one flat array.
+/// Immutable strings. Copies and selections share their characters.
 class StringTable {
  public:
   StringTable() = default;
@@ -33,9 +33,14 @@ class StringTable {
     return table;
   }
 
-  size_t size() const { return ends_.size(); }
+  /// As `of`, without a copy.
+  static StringTable keeping(std::vector<std::string> strings);
+  StringTable select(std::span<const uint32_t> places) const;
+
+  size_t size() const { return ends_.size() + views_.size(); }
 
   std::string_view operator[](size_t index) const {
+    if (!views_.empty()) return views_[index];
     const size_t begin = index == 0 ? 0 : ends_[index - 1];
     return {characters_.data() + begin, ends_[index] - begin};
   }
@@ -48,8 +53,11 @@ class StringTable {
   static StringTable load(const ModelReader& reader, const std::string& name);
 
  private:
+  /// The strings lie either in one flat array, or in what `viewed_` keeps alive.
   Array<uint64_t> ends_;
   Array<char> characters_;
+  Array<std::string_view> views_;
+  std::shared_ptr<const void> viewed_;
 };
 
 }  // namespace dyad

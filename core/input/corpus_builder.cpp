@@ -100,7 +100,7 @@ LabelledBatch CorpusBuilder::build(Content content, const Options& terms) && {
           {.terms = {std::move(offsets_), std::move(ids).build(), std::move(values).build(),
                      static_cast<uint32_t>(columns.size())},
            .labels = {std::move(row_labels_), std::move(label_offsets_)},
-           .texts = StringTable::of(texts_)}};
+           .texts = StringTable::keeping(std::move(texts_))}};
 }
 
 }  // namespace dyad

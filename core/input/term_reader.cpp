@@ -69,20 +69,24 @@ StringTable TermBlock::texts() const {
 
 SparseRows TermBlock::to_rows(const Vocabulary& vocabulary) const {
   SparseBuilder<float> builder;
-  builder.ids.reserve(entries.size());
-  builder.values.reserve(entries.size());
+  builder.ids.resize(entries.size());
+  builder.values.resize(entries.size());
   // About as many searches as the processor can overlap.
   constexpr size_t ahead = 24;
   size_t at = 0;
+  size_t known = 0;
   for (const size_t end : row_ends) {
     for (; at < end; ++at) {
       vocabulary.prefetch_bucket(entries[std::min(at + 2 * ahead, entries.size() - 1)].key);
       vocabulary.prefetch_keys(entries[std::min(at + ahead, entries.size() - 1)].key);
-      const uint32_t column = vocabulary.find(entries[at].key);
-      if (column != no_id) builder.add(column, entries[at].value);
+      builder.ids[known] = vocabulary.find(entries[at].key);
+      builder.values[known] = entries[at].value;
+      known += builder.ids[known] != no_id ? 1 : 0;
     }
-    builder.end_row();
+    builder.offsets.push_back(known);
   }
+  builder.ids.resize(known);
+  builder.values.resize(known);
   return std::move(builder).build(vocabulary.size());
 }
 
@@ -171,7 +175,7 @@ Batch read_batch(RecordSource& source, const Options& terms, const Vocabulary& v
     };
   });
   Batch batch = std::move(all).build(vocabulary.size());
-  batch.texts = StringTable::of(texts);
+  batch.texts = StringTable::keeping(std::move(texts));
   return batch;
 }
 

@@ -88,6 +88,21 @@ TEST(CodedArray, KeepsEachDistinctItemOnce) {
   EXPECT_EQ(reader.array<uint64_t>("part.distinct").size(), 3U);
 }
 
+TEST(StringTable, ASelectionOutlivesItsTableAndIsSavedFlat) {
+  const Folder folder;
+  const std::vector<std::string> strings = {"", "a", "a string too long to lie within its own object", "é"};
+  const std::vector<std::string> expected = {strings[0], strings[2], strings[3]};
+  for (const bool copies : {true, false}) {
+    const StringTable chosen = (copies ? StringTable::of(strings) : StringTable::keeping(strings))
+                                   .select(std::array{3U, 2U, 0U})
+                                   .select(std::array{2U, 1U, 0U});
+    EXPECT_EQ(chosen.to_vector(), expected);
+    EXPECT_EQ(chosen.find("é"), 2U);
+    EXPECT_EQ(chosen.find("a"), no_id);
+    EXPECT_EQ(StringTable::load(saved(folder, chosen), "part").to_vector(), expected);
+  }
+}
+
 TEST(ColdStrings, ComeBackFromAFileInEitherForm) {
   const Folder folder;
   // More than one frame holds.
