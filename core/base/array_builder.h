@@ -12,6 +12,18 @@ namespace dyad {
 /// is written; so the threads that fill it share the work of clearing it.
 std::shared_ptr<void> allocate_zeroed(size_t bytes);
 
+/// For a vector that is read at random. A large one then lies in huge pages, and misses far fewer address translations.
+void prefer_huge_pages(void* block, size_t bytes);
+
+template <class T>
+std::vector<T> large_vector(size_t size) {
+  std::vector<T> items;
+  items.reserve(size);
+  prefer_huge_pages(items.data(), size * sizeof(T));
+  items.resize(size);
+  return items;
+}
+
 /// A large array of zeros, to be filled and then frozen.
 template <class T>
 class ArrayBuilder {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "core/base/random.h"
@@ -24,7 +25,7 @@ class KeyNumbering {
 
   /// The key's number, or no_id. Threads may call it at once.
   uint32_t find(uint64_t key) const { return slots_[place_of(key)].number; }
-  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[mix_bits(key) & (slots_.size() - 1)]); }
+  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[first_place(key)]); }
 
   size_t size() const { return keys_.size(); }
   const std::vector<uint64_t>& keys() const { return keys_; }
@@ -35,19 +36,22 @@ class KeyNumbering {
     uint32_t number = no_id;
   };
 
+  static constexpr int first_bits = 10;
+
+  /// By the top bits, so that growing keeps the slots in order.
+  size_t first_place(uint64_t key) const { return mix_bits(key) >> shift_; }
+
   size_t place_of(uint64_t key) const {
     const size_t mask = slots_.size() - 1;
-    size_t place = mix_bits(key) & mask;
+    size_t place = first_place(key);
     while (slots_[place].number != no_id && slots_[place].key != key) place = (place + 1) & mask;
     return place;
   }
 
-  void grow() {
-    slots_.assign(slots_.size() * 2, {});
-    for (uint32_t index = 0; index < keys_.size(); ++index) slots_[place_of(keys_[index])] = {keys_[index], index};
-  }
+  void grow();
 
-  std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  std::vector<Slot> slots_ = std::vector<Slot>(size_t{1} << first_bits);
+  int shift_ = std::numeric_limits<uint64_t>::digits - first_bits;
   std::vector<uint64_t> keys_;
 };
 

@@ -68,10 +68,15 @@ SparseRows select_rows(const SparseRows& rows, std::span<const uint32_t> chosen)
     offsets[index + 1] = offsets[index] + rows[chosen[index]].size();
   ArrayBuilder<uint32_t> ids(offsets.back());
   ArrayBuilder<float> values(offsets.back());
-  for (size_t index = 0; index < chosen.size(); ++index) {
-    std::ranges::copy(rows[chosen[index]].ids, ids.span().data() + offsets[index]);
-    std::ranges::copy(rows[chosen[index]].values, values.span().data() + offsets[index]);
-  }
+  constexpr size_t rows_a_piece = 4096;
+  parallel_ranges(chosen.size(), rows_a_piece, [&](size_t begin, size_t end) {
+    size_t place = offsets[begin];
+    rows.for_each(chosen.subspan(begin, end - begin), [&](Row row) {
+      std::ranges::copy(row.ids, ids.span().data() + place);
+      std::ranges::copy(row.values, values.span().data() + place);
+      place += row.size();
+    });
+  });
   return {std::move(offsets), std::move(ids).build(), std::move(values).build(), rows.columns};
 }
 

@@ -22,7 +22,7 @@ void Vocabulary::cut_into_buckets() {
     buckets += ranges_[top].last_bucket + 1;
     first = end;
   }
-  std::vector<uint32_t> starts(buckets + 1);
+  std::vector<uint32_t> starts = large_vector<uint32_t>(buckets + 1);
   for (const uint64_t key : keys_) ++starts[bucket_of(key) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   starts_ = std::move(starts);

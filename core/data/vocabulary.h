@@ -40,7 +40,8 @@ class Vocabulary {
       const size_t middle = std::min(place + size / 2, keys_.size() - 1);
       place = keys_[middle] <= key ? middle : place;
     }
-    return place < starts[1] && keys_[place] == key ? static_cast<uint32_t>(place) : no_id;
+    place = std::min(place, keys_.size() - 1);
+    return static_cast<uint32_t>(place) | -static_cast<uint32_t>(keys_[place] != key);
   }
 
   /// A search misses the cache twice. These ask for its bucket, and some time later for the keys in that bucket.

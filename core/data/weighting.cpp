@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace dyad {
@@ -9,6 +10,32 @@ namespace {
 
 /// Below 1 the logarithm would turn negative; the two branches meet at 1.
 float dampened(float count) { return count > 1 ? 1 + std::log(count) : count; }
+
+// Whether a count is above 1 is a branch that the processor cannot foresee, so small counts are looked up.
+void dampen(std::span<const float> counts, std::span<float> weights) {
+  constexpr uint32_t small_counts = 32;
+  static const std::array<float, small_counts> of_small = [] {
+    std::array<float, small_counts> table{};
+    for (size_t count = 0; count < table.size(); ++count) table[count] = dampened(static_cast<float>(count));
+    return table;
+  }();
+  for (size_t entry = 0; entry < counts.size(); ++entry) {
+    // Adding 2^23 puts a small whole number in the lowest bits.
+    const uint32_t whole = std::bit_cast<uint32_t>(counts[entry] + 0x1p23F) % small_counts;
+    const bool is_small = std::bit_cast<uint32_t>(static_cast<float>(whole)) == std::bit_cast<uint32_t>(counts[entry]);
+    weights[entry] = is_small ? of_small[whole] : dampened(counts[entry]);
+  }
+}
+
+/// In several parts, which the compiler may add at once.
+double sum_of_squares(std::span<const float> values) {
+  std::array<double, 4> parts{};
+  for (; values.size() >= parts.size(); values = values.subspan(parts.size())) {
+    for (size_t part = 0; part < parts.size(); ++part) parts[part] += double{values[part]} * values[part];
+  }
+  for (const double value : values) parts[0] += value * value;
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
 
 }  // namespace
 
@@ -22,7 +49,7 @@ bool holds_counts(const SparseRows& rows) {
 }
 
 std::vector<uint32_t> document_frequencies(const SparseRows& rows) {
-  std::vector<uint32_t> frequencies(rows.columns);
+  std::vector<uint32_t> frequencies = large_vector<uint32_t>(rows.columns);
   for (const uint32_t term : rows.ids) ++frequencies[term];
   return frequencies;
 }
@@ -32,35 +59,26 @@ double inverse_document_frequency(double documents, double documents_with_term) 
 }
 
 Weighting Weighting::fit(Kind kind, const SparseRows& rows) {
-  std::vector<float> idf;
-  idf.reserve(rows.columns);
-  for (const uint32_t frequency : document_frequencies(rows)) {
-    idf.push_back(static_cast<float>(inverse_document_frequency(static_cast<double>(rows.size()), frequency)));
-  }
+  std::vector<float> idf = large_vector<float>(rows.columns);
+  std::ranges::transform(document_frequencies(rows), idf.begin(), [&](uint32_t frequency) {
+    return static_cast<float>(inverse_document_frequency(static_cast<double>(rows.size()), frequency));
+  });
   return {kind, std::move(idf)};
 }
 
 void Weighting::weigh(Row row, std::span<float> weights) const {
-  // Whether a count is above 1 is a branch that the processor cannot foresee, so small counts are looked up.
-  static const std::array<float, 32> small_counts = [] {
-    std::array<float, 32> table{};
-    for (size_t count = 0; count < table.size(); ++count) table[count] = dampened(static_cast<float>(count));
-    return table;
-  }();
-  // A loop of its own lets many of these cache misses overlap.
-  for (size_t entry = 0; entry < row.size() && expects_counts(); ++entry) weights[entry] = idf_[row.ids[entry]];
-  double squares = 0;
-  for (size_t entry = 0; entry < row.size(); ++entry) {
-    float weight = row.values[entry];
-    if (kind_ == Kind::log_tfidf) {
-      const int whole = weight >= 0 && weight < small_counts.size() ? static_cast<int>(weight) : 0;
-      weight = static_cast<float>(whole) == weight ? small_counts[whole] : dampened(weight);
-    }
-    if (expects_counts()) weight *= weights[entry];
-    weights[entry] = weight;
-    squares += double{weight} * weight;
+  if (kind_ == Kind::log_tfidf) {
+    dampen(row.values, weights);
+  } else {
+    std::ranges::copy(row.values, weights.begin());
   }
-  if (kind_ == Kind::none || squares == 0) return;
+  if (kind_ == Kind::none) return;
+  if (expects_counts()) {
+    const float* idf = idf_.data();
+    for (size_t entry = 0; entry < row.size(); ++entry) weights[entry] *= idf[row.ids[entry]];
+  }
+  const double squares = sum_of_squares(weights);
+  if (squares == 0) return;
   const double scale = 1 / std::sqrt(squares);
   for (float& weight : weights) weight = static_cast<float>(weight * scale);
 }

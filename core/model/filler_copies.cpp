@@ -1,6 +1,7 @@
 #include "core/model/filler_copies.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "core/base/random.h"
@@ -49,9 +50,15 @@ void find_copies(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, u
   }
   if (classmates.size() < 2) return;
   std::ranges::sort(classmates);
+  // Few searches find anything, and a free place in this tells so sooner.
+  constexpr size_t places_a_row = 32;
+  std::vector<uint8_t> is_taken(std::bit_ceil(places_a_row * classmates.size()));
+  const size_t mask = is_taken.size() - 1;
+  for (const auto& classmate : classmates) is_taken[classmate.first & mask] = 1;
   for (uint32_t row = begin; row < end; ++row) {
     const Row words = words_of(rows[row].terms, word_count);
     const auto add_if_found = [&](uint64_t rest, Addition addition) {
+      if (is_taken[rest & mask] == 0) return;
       const auto found = std::ranges::lower_bound(classmates, std::pair(rest, 0U));
       if (found != classmates.end() && found->first == rest) copies.push_back({row, found->second, addition});
     };

@@ -5,23 +5,31 @@ namespace dyad {
 // A term that no remaining row has would not be in the vocabulary.
 void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
   const ClassStatistics& statistics = index_.statistics;
-  terms_.clear();
-  counts_.clear();
-  in_left_out_.clear();
-  query_.totals.clear();
-  for (const uint32_t term : document.terms.ids) statistics.of_term.prefetch(term);
+  const auto resize = [&](size_t size) {
+    terms_.resize(size);
+    counts_.resize(size);
+    in_left_out_.resize(size);
+    query_.totals.resize(size);
+  };
+  for (const uint32_t term : document.terms.ids) {
+    statistics.of_term.prefetch(term);
+    __builtin_prefetch(index_.weighting.idf().data() + term);
+  }
+  resize(document.terms.size());
+  size_t kept = 0;
   uint32_t place = 0;
   for (size_t entry = 0; entry < document.terms.size(); ++entry) {
     const uint32_t term = document.terms.ids[entry];
     while (place < left_out.size() && left_out.ids[place] < term) ++place;
     const bool is_left_out = place < left_out.size() && left_out.ids[place] == term;
     const TermTotals& totals = statistics.of_term[term];
-    if (totals.documents <= (is_left_out ? twins : 0)) continue;
-    terms_.push_back(term);
-    counts_.push_back(document.terms.values[entry]);
-    in_left_out_.push_back(is_left_out ? place : no_id);
-    query_.totals.push_back(totals);
+    terms_[kept] = term;
+    counts_[kept] = document.terms.values[entry];
+    in_left_out_[kept] = is_left_out ? place : no_id;
+    query_.totals[kept] = totals;
+    kept += totals.documents > (is_left_out ? twins : 0) ? 1 : 0;
   }
+  resize(kept);
   query_.document = document;
   query_.document.terms = {terms_, counts_};
   query_.weighted = index_.weighting.apply(query_.document.terms, weights_);
