@@ -27,6 +27,11 @@ class PackedNumbers {
       return word & mask;
     }
     size_t size() const { return count; }
+    /// Empty unless each takes four bytes.
+    std::span<const uint32_t> words() const {
+      if (width != sizeof(uint32_t)) return {};
+      return {reinterpret_cast<const uint32_t*>(first), count};
+    }
     std::span<const uint8_t> bytes() const { return {first, count * width}; }
   };
 
@@ -43,7 +48,6 @@ class PackedNumbers {
       if (width < 4) return put_ends<2>(bytes, width, number);
       put_ends<4>(bytes, width, number);
     }
-    void prefetch(size_t place) { __builtin_prefetch(&bytes_[place * width_]); }
     PackedNumbers build() && { return {std::move(bytes_).build(), count_, width_}; }
 
    private:

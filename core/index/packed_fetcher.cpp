@@ -6,7 +6,9 @@ namespace {
 
 using rounding::level_bits;
 
-constexpr size_t postings_scanned_in_one_search = 6;
+/// Searching for one class costs as much as scanning so many postings: by halving, and with SIMD.
+constexpr size_t postings_a_plain_search = 6;
+constexpr size_t postings_a_wide_search = 2;
 
 class PackedFetcher final : public TermFetcher {
  public:
@@ -17,7 +19,10 @@ class PackedFetcher final : public TermFetcher {
         ranks_(packed.common.bitmap_words()) {}
 
   void fetch(Row query, std::span<const uint32_t> labels, FetchedTerms table) override {
+    if (places_.size() < labels.size()) places_.resize(labels.size());
+    last_postings_.resize(labels.size());
     for (uint32_t column = 0; column < labels.size(); ++column) {
+      last_postings_[column] = labels[column] << level_bits | rounding::level_mask;
       is_wanted_[labels[column]] = 1;
       column_of_[labels[column]] = column;
       prefetch(packed_.common.bitmap_of(labels[column]));
@@ -52,13 +57,30 @@ class PackedFetcher final : public TermFetcher {
         }
         continue;
       }
-      const bool is_long = postings.size() > postings_scanned_in_one_search * labels.size();
-      for (const uint32_t place : is_long ? search(postings, labels) : scan(postings)) {
+      for (const uint32_t place : places_of(labels, postings)) {
         hits_.push_back({first + place, entry});
         packed_.rare.codes.prefetch(first + place);
         if (packed_.has_svm_weights()) __builtin_prefetch(&packed_.rare.svm_weights[first + place]);
       }
     }
+  }
+
+  std::span<const uint32_t> places_of(std::span<const uint32_t> labels, PackedNumbers::View postings) {
+    if (postings.words().size() > std::max(kernels::block, postings_a_wide_search * labels.size())) {
+      kernels::find_places(last_postings_, postings.words(), places_.data());
+    } else if (postings.size() > postings_a_plain_search * labels.size()) {
+      find_by_halving(labels, postings);
+    } else {
+      return scan(postings);
+    }
+    uint32_t* places = places_.data();
+    size_t count = 0;
+    for (size_t column = 0; column < labels.size(); ++column) {
+      const uint32_t place = places[column];
+      places[count] = place;
+      count += postings[place] >> level_bits == labels[column] ? 1 : 0;
+    }
+    return {places, count};
   }
 
   std::span<const uint32_t> scan(PackedNumbers::View postings) {
@@ -75,8 +97,7 @@ class PackedFetcher final : public TermFetcher {
   }
 
   // All the searches take each step together, so that none waits for its last.
-  std::span<const uint32_t> search(PackedNumbers::View postings, std::span<const uint32_t> labels) {
-    if (places_.size() < labels.size()) places_.resize(labels.size());
+  void find_by_halving(std::span<const uint32_t> labels, PackedNumbers::View postings) {
     uint32_t* places = places_.data();
     std::fill_n(places, labels.size(), 0);
     for (auto size = static_cast<uint32_t>(postings.size()); size > 1; size -= size / 2) {
@@ -85,13 +106,6 @@ class PackedFetcher final : public TermFetcher {
         places[column] += (size / 2) & -static_cast<uint32_t>(postings[middle] >> level_bits <= labels[column]);
       }
     }
-    size_t count = 0;
-    for (size_t column = 0; column < labels.size(); ++column) {
-      const uint32_t place = places[column];
-      places[count] = place;
-      count += postings[place] >> level_bits == labels[column] ? 1 : 0;
-    }
-    return {places, count};
   }
 
   void fetch_rare(Row query, FetchedTerms table) const {
@@ -140,6 +154,8 @@ class PackedFetcher final : public TermFetcher {
   /// For each class. The first is 0 between calls.
   std::vector<uint8_t> is_wanted_;
   std::vector<uint32_t> column_of_;
+  /// For each wanted class, the greatest posting that it can have.
+  std::vector<uint32_t> last_postings_;
   std::vector<uint32_t> places_;
   std::vector<Hit> hits_;
   /// The query's common terms: their numbers, and their places and weights in the query.
