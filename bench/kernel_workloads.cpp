@@ -114,6 +114,10 @@ std::vector<Workload> kernel_workloads() {
             [](auto* kernel, Buffers& b) {
               return kernel(b.places, b.values.data(), b.bytes.data(), b.fresh_output().first<64>()), b.size * 64;
             });
+  add_twins(
+      all, "scale_byte_vectors", kernels::scale_byte_vectors, plain::scale_byte_vectors, [](auto* kernel, Buffers& b) {
+        return kernel(std::span(b.places).first(b.size / 64), b.values.data(), b.bytes.data(), b.output.data()), b.size;
+      });
   add_twins(all, "activate_and_score", kernels::activate_and_score, plain::activate_and_score,
             [](auto* kernel, Buffers& b) {
               return kernel(b.values.data(), b.scores().first(64), std::span(b.output).first(b.size / 64)), b.size;

@@ -102,6 +102,13 @@ void sum_vectors(std::span<const uint32_t> rows, const float* weights, const Val
   }
 }
 
+inline void scale_byte_vectors(std::span<const uint32_t> rows, const float* scales, const int8_t* vectors,
+                               float* scaled) {
+  for (const size_t row : rows) {
+    for (size_t at = 0; at < 64; ++at) *scaled++ = scales[row] * static_cast<float>(vectors[row * 64 + at]);
+  }
+}
+
 inline void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
   for (float& score : scores) {
     score = 0;

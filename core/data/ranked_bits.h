@@ -21,12 +21,16 @@ class RankedBits {
     return RankedBits(std::move(words));
   }
 
+  bool has(uint32_t id) const { return (words_[id / word_bits] >> id % word_bits & 1) != 0; }
   /// The id's number, or no_id.
   uint32_t find(uint32_t id) const {
     const uint64_t word = words_[id / word_bits];
     const uint64_t bit = uint64_t{1} << id % word_bits;
     return (word & bit) == 0 ? no_id : ranks_[id / word_bits] + std::popcount(word & (bit - 1));
   }
+
+  /// The places in `ids` of those that have numbers, and their numbers. It has no branch to foresee.
+  void find_all(std::span<const uint32_t> ids, std::vector<uint32_t>& places, std::vector<uint32_t>& numbers) const;
 
   /// The ids that have numbers.
   uint32_t count() const { return ranks_.back(); }

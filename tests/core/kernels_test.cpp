@@ -135,7 +135,10 @@ TEST(Kernels, ProductsEqualTheirTwins) {
     for (int8_t& byte : bytes) byte = static_cast<int8_t>(static_cast<int>(random.below(15)) - 7);
     kernels::sum_byte_vectors(chosen, left.data(), bytes.data(), std::span(fast).first<64>());
     plain::sum_vectors(chosen, left.data(), bytes.data(), std::span(slow).first<64>());
-    return are_close(fast, slow);
+    Floats scaled(right.size()), expected(right.size());
+    kernels::scale_byte_vectors(chosen, left.data(), bytes.data(), scaled.data());
+    plain::scale_byte_vectors(chosen, left.data(), bytes.data(), expected.data());
+    return are_close(fast, slow) && scaled == expected;
   });
 }
 

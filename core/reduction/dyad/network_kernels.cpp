@@ -40,6 +40,15 @@ void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, cons
   sum_any(rows, weights, vectors, sum);
 }
 
+void scale_byte_vectors(std::span<const uint32_t> rows, const float* scales, const int8_t* vectors, float* scaled) {
+  constexpr size_t width = 64;
+  for (const size_t row : rows) {
+    for (size_t at = 0; at < width; at += hn::Lanes(Floats()))
+      hn::StoreU(all(scales[row]) * load_floats(vectors + row * width + at), Floats(), scaled + at);
+    scaled += width;
+  }
+}
+
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores) {
   // Wider vectors would add in another order, and so make a model depend on the processor.
   const hn::CappedTag<float, 8> tag;
@@ -112,6 +121,7 @@ HWY_EXPORT(back_propagate);
 HWY_EXPORT(squash);
 HWY_EXPORT(sum_vectors);
 HWY_EXPORT(sum_byte_vectors);
+HWY_EXPORT(scale_byte_vectors);
 HWY_EXPORT(to_halves);
 HWY_EXPORT(from_halves);
 
@@ -131,6 +141,10 @@ void sum_vectors(std::span<const uint32_t> rows, const float* weights, const flo
 void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, const int8_t* vectors,
                       std::span<float, 64> sum) {
   HWY_DYNAMIC_DISPATCH(sum_byte_vectors)(rows, weights, vectors, sum);
+}
+
+void scale_byte_vectors(std::span<const uint32_t> rows, const float* scales, const int8_t* vectors, float* scaled) {
+  HWY_DYNAMIC_DISPATCH(scale_byte_vectors)(rows, scales, vectors, scaled);
 }
 
 void squash(std::span<float> values) { HWY_DYNAMIC_DISPATCH(squash)(values); }

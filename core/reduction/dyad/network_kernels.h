@@ -15,6 +15,9 @@ void sum_vectors(std::span<const uint32_t> rows, const float* weights, const flo
 void sum_byte_vectors(std::span<const uint32_t> rows, const float* weights, const int8_t* vectors,
                       std::span<float, 64> sum);
 
+/// Writes scales[row] vectors[row] for each of the rows, one after another.
+void scale_byte_vectors(std::span<const uint32_t> rows, const float* scales, const int8_t* vectors, float* scaled);
+
 /// Sets each row of `hidden` to max(0, row), and its score to the dot product with `weights`.
 void activate_and_score(float* hidden, std::span<const float> weights, std::span<float> scores);
 

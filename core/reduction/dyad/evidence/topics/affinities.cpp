@@ -22,7 +22,7 @@ void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& lis
     const Candidate& candidate = list.candidates[place];
     TopicVector& sum = by_candidate_[place];
     sum = topics.of_class[candidate.label];
-    if (candidate.without != no_id) add_scaled(sum, topics.of_document(candidate.removed), -1);
+    if (candidate.without != no_id) add_scaled(sum, topics.of_document(candidate.removed, of_removed_), -1);
     const float length = std::sqrt(dot(sum, sum));
     const float scale = length > tuning.features.least_topic_length ? 1 / length : 0;
     lengths[place] = length;
@@ -32,25 +32,15 @@ void Affinities::place_candidates(const TopicSpace& topics, const Shortlist& lis
 }
 
 void Affinities::find(const TopicSpace& topics, const Shortlist& list) {
-  const Row weighted = list.query->weighted;
   for (const Candidate& candidate : list.candidates) topics.of_class.prefetch(candidate.label);
-  placed.clear();
-  rows_.clear();
-  for (uint32_t index = 0; index < weighted.size(); ++index) {
-    const uint32_t row = topics.row_of_term.find(weighted.ids[index]);
-    if (row == no_id) continue;
-    topics.of_term.prefetch(row);
-    placed.push_back(index);
-    rows_.push_back(row);
-  }
+  const TopicVector document = topics.of_document(list.query->weighted, placed_);
   place_candidates(topics, list);
-  TopicVector document{};
-  terms_.clear();
-  for (size_t place = 0; place < placed.size(); ++place)
-    add_scaled(document, terms_.emplace_back(topics.of_term[rows_[place]]), weighted.values[placed[place]]);
-  normalise(terms_.emplace_back(document));
-  cosines.assign(terms_.size() * list.width, 0);
-  kernels::add_product({terms_[0].data(), terms_.size(), topic_width, topic_width, 1}, by_topic_.data(), list.width,
+  const size_t count = placed_.rows.size() + 1;
+  if (terms_.size() < count) terms_.resize(count);
+  topics.of_term.copy(placed_.rows, terms_);
+  terms_[count - 1] = document;
+  cosines.assign(count * list.width, 0);
+  kernels::add_product({terms_[0].data(), count, topic_width, topic_width, 1}, by_topic_.data(), list.width,
                        cosines.data());
 }
 

@@ -8,7 +8,7 @@ namespace dyad {
 class Affinities {
  public:
   /// The places in the query of the terms that the space has.
-  std::vector<uint32_t> placed;
+  const std::vector<uint32_t>& placed() const { return placed_.in_document; }
   /// Rows as wide as the shortlist: one for each of those, and a last one for the whole document.
   std::vector<float> cosines;
   /// One such row: the length of the sum of each candidate's vectors.
@@ -20,8 +20,9 @@ class Affinities {
   void lay_out(size_t width);
   void place_candidates(const TopicSpace& topics, const Shortlist& list);
 
-  /// Those terms' rows of the space, and their vectors.
-  std::vector<uint32_t> rows_;
+  TopicSpace::Placed placed_;
+  TopicSpace::Placed of_removed_;
+  /// The vectors of the query's terms.
   std::vector<TopicVector> terms_;
   /// The candidates' vectors at unit length, and where each starts.
   std::vector<TopicVector> by_candidate_;

@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace dyad::kernels::HWY_NAMESPACE {
 
 void topic_features(const KernelJob& job, const Affinities& affinities) {
-  const size_t terms = affinities.placed.size();
+  const size_t terms = affinities.placed().size();
   const float* cosines = affinities.cosines.data();
   const std::span document_cosines(cosines + terms * job.list.width, job.list.candidates.size());
   for (Block block(job); block.load();) {
@@ -25,7 +25,7 @@ void topic_features(const KernelJob& job, const Affinities& affinities) {
     Lanes best_missing = all(0);
     Lanes worst_missing = all(0);
     for (size_t row = 0; row < terms; ++row) {
-      const size_t index = affinities.placed[row];
+      const size_t index = affinities.placed()[row];
       const Lanes affinity = block.if_missing(index, job.columns.terms[index].weight) * block.row(cosines, row);
       missing += affinity;
       add(missing_squared, affinity, hn::Abs(affinity));
@@ -65,7 +65,8 @@ const TopicSpace& space_of(const Learned* learned) { return static_cast<const To
 TopicVector class_sum(const Pairing& pair) {
   const TopicSpace& topics = space_of(pair.learned);
   TopicVector sum = topics.of_class[pair.candidate().label];
-  add_scaled(sum, topics.of_document(pair.candidate().removed), -1);
+  TopicSpace::Placed placed;
+  add_scaled(sum, topics.of_document(pair.candidate().removed, placed), -1);
   return sum;
 }
 
@@ -77,7 +78,8 @@ double cosine_with_class(const Pairing& pair, const TopicVector& vector) {
 }
 
 double topic_cosine(const Pairing& pair) {
-  return cosine_with_class(pair, space_of(pair.learned).of_document(pair.query().weighted));
+  TopicSpace::Placed placed;
+  return cosine_with_class(pair, space_of(pair.learned).of_document(pair.query().weighted, placed));
 }
 
 /// A term's weight times its cosine with the class.

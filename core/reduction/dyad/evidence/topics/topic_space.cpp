@@ -111,30 +111,26 @@ TopicSpace TopicSpace::learn(const Dataset& data, const ClassIndex& classes, con
 }
 
 Vectors TopicSpace::sum_classes(const Dataset& data, const Weighting& weighting, const ClassMembers& members) const {
-  Vectors sums(members.class_count());
+  Vectors sums = large_vector<TopicVector>(members.class_count());
   PerThread<std::vector<float>> buffers;
+  PerThread<Placed> scratch;
   parallel_for(sums.size(), 64, [&](size_t label) {
     data.rows.for_each(members[label], [&](Row row) {
-      add_scaled(sums[label], of_document(weighting.apply(row, buffers.local())), 1);
+      add_scaled(sums[label], of_document(weighting.apply(row, buffers.local()), scratch.local()), 1);
     });
   });
   return sums;
 }
 
-TopicVector TopicSpace::of_document(Row weighted) const {
-  TopicVector sum{};
-  constexpr size_t batch = 64;
-  std::array<uint32_t, batch> rows;
-  std::array<float, batch> weights;
-  for (size_t entry = 0; entry < weighted.size();) {
-    size_t count = 0;
-    for (; entry < weighted.size() && count < batch; ++entry) {
-      rows[count] = row_of_term.find(weighted.ids[entry]);
-      weights[count] = weighted.values[entry];
-      count += rows[count] == no_id ? 0 : 1;
-    }
-    of_term.add_to(sum, std::span(rows).first(count), weights);
+TopicVector TopicSpace::of_document(Row weighted, Placed& placed) const {
+  row_of_term.find_all(weighted.ids, placed.in_document, placed.rows);
+  placed.weights.resize(placed.rows.size());
+  for (size_t place = 0; place < placed.rows.size(); ++place) {
+    of_term.prefetch(placed.rows[place]);
+    placed.weights[place] = weighted.values[placed.in_document[place]];
   }
+  TopicVector sum{};
+  of_term.add_to(sum, placed.rows, placed.weights);
   normalise(sum);
   return sum;
 }

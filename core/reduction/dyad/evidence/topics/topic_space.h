@@ -22,8 +22,16 @@ struct TopicSpace final : Learned {
   /// packed.
   static TopicSpace learn(const Dataset& data, const ClassIndex& classes, const ClassMembers& members, uint64_t seed);
 
+  /// The terms of a document that the space has.
+  struct Placed {
+    std::vector<uint32_t> in_document;
+    std::vector<uint32_t> rows;
+    /// Only scratch.
+    std::vector<float> weights;
+  };
+
   /// At unit length, or zero.
-  TopicVector of_document(Row weighted) const;
+  TopicVector of_document(Row weighted, Placed& placed) const;
 
   std::vector<TopicVector> sum_classes(const Dataset& data, const Weighting& weighting,
                                        const ClassMembers& members) const;

@@ -36,11 +36,15 @@ void TopicTable::prefetch(size_t row) const {
 }
 
 TopicVector TopicTable::operator[](size_t row) const {
-  if (!is_rounded()) return exact_[row];
-  TopicVector vector{};
-  const uint32_t first = 0;
-  kernels::sum_byte_vectors({&first, 1}, &steps_[row], bytes_[row].data(), vector);
+  TopicVector vector;
+  copy(std::array{static_cast<uint32_t>(row)}, {&vector, 1});
   return vector;
+}
+
+void TopicTable::copy(std::span<const uint32_t> rows, std::span<TopicVector> vectors) const {
+  if (rows.empty()) return;
+  if (is_rounded()) return kernels::scale_byte_vectors(rows, steps_.data(), bytes_[0].data(), vectors[0].data());
+  std::ranges::transform(rows, vectors.begin(), [&](uint32_t row) { return exact_[row]; });
 }
 
 void TopicTable::add_to(TopicVector& sum, std::span<const uint32_t> rows, std::span<float> weights) const {

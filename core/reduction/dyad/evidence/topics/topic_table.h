@@ -22,6 +22,8 @@ class TopicTable {
 
   void prefetch(size_t row) const;
   TopicVector operator[](size_t row) const;
+  /// Those of several rows at once.
+  void copy(std::span<const uint32_t> rows, std::span<TopicVector> vectors) const;
   /// sum += Σ weights[i] vectors[rows[i]]. The weights are spent.
   void add_to(TopicVector& sum, std::span<const uint32_t> rows, std::span<float> weights) const;
 
