@@ -12,6 +12,7 @@
 #include "core/input/read_options.h"
 #include "core/input/tokeniser.h"
 #include "core/model/weighting_options.h"
+#include "core/reduction/dyad/dyad.h"
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
 #include "core/reduction/dyad/evidence/kinds.h"
 #include "core/reduction/dyad/features/feature_maker.h"
@@ -43,8 +44,9 @@ struct Corpus {
         exact(shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)),
         pruned{packed_index(weighting, exact.statistics, search_error(Options({search_option(true)})))} {
     pruned.scorer = Scorer::over(all_evidence(), {});
-    pruned.evidence = learn_evidence(all_evidence(), pruned.scorer.features,
-                                     {{data, Options(), 1, Observer()}, pruned.index, ClassMembers(data), 1});
+    pruned.evidence =
+        learn_evidence(all_evidence(), pruned.scorer.features,
+                       {{data, Options(dyad_method().options), 1, Observer()}, pruned.index, ClassMembers(data), 1});
   }
 };
 

@@ -57,6 +57,21 @@ TEST(Dyad, TakesPairsAndGramsUnlessToldOtherwise) {
   EXPECT_EQ(answers_for(train_on(train, "dyad", words_only), "gardener\n").at(0), "");
 }
 
+TEST(Dyad, KeepsOnlyTheHeaviestTermsOfARowIfAskedAlsoInAnUpdate) {
+  const std::string train = "a\tcommon apple apple\nb\tcommon pear pear\nc\tcommon plum plum\n";
+  const auto near_rows = [&](const char* terms, const char* text) {
+    Settings settings = words_only;
+    settings["row_terms"] = terms;
+    const Classifier stored = saved_and_loaded(train_on(train, "dyad", settings), all_methods());
+    const Classifier updated = update_with(stored, "d\tcommon fig fig\n");
+    const Batch batch = batch_for(updated, text);
+    return updated.model->nearest_rows(batch[0], 10).size();
+  };
+  EXPECT_EQ(near_rows("2", "common\n"), 4U);
+  EXPECT_EQ(near_rows("1", "common\n"), 0U);
+  EXPECT_EQ(near_rows("1", "apple fig\n"), 2U);
+}
+
 TEST(Dyad, ItsNetworkLearnsWhatTheCentroidCannot) {
   const std::string train = boilerplate_rows(900, 1), test = boilerplate_rows(500, 2);
   Settings network_alone = words_only;

@@ -39,6 +39,8 @@ Method dyad_method() {
                               "the most rows that the network learns from; 0 for 18,000 to 48,000, the fewer the "
                               "longer they are, and 48,000 with vectors"),
           OptionSpec::integer("passes", 12, 1, 1000, "the network's passes over those rows"),
+          OptionSpec::integer("row_terms", 128, 1, 1'000'000,
+                              "the heaviest terms that are kept of each training row; fewer make the model smaller"),
           OptionSpec::flag("class_svms", true, "try an SVM for each class, and keep them if held-out rows gain"),
           search_option(true),
           OptionSpec::flag("leave_out", true, "for ablation: take each training row out of the statistics"),

@@ -35,8 +35,6 @@ struct Tuning {
 
   /// Prediction reads them.
   struct Rows {
-    /// A long row is kept as so many of its heaviest terms, which bounds the model's size.
-    size_t most_terms = 128;
     /// The search goes through a query's terms, rarest first, and stops short of reaching so many rows. The commoner
     /// terms cost the most and decide the least. A model stores it.
     uint32_t most_reached = 400;

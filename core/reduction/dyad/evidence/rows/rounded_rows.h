@@ -13,6 +13,7 @@ namespace dyad {
 struct RoundedEntry {
   static constexpr int level_bits = 8;
   static constexpr uint32_t top_level = (1U << level_bits) - 1;
+  static constexpr float unit = 1.0F / (top_level * top_level);
 
   uint64_t bits;
 
@@ -22,7 +23,9 @@ struct RoundedEntry {
 
   uint32_t id() const { return static_cast<uint32_t>(bits >> level_bits); }
   uint32_t level() const { return bits & top_level; }
-  float weight() const { return static_cast<float>(level() * level()) * (1.0F / (top_level * top_level)); }
+  /// In units.
+  uint32_t whole_weight() const { return level() * level(); }
+  float weight() const { return static_cast<float>(whole_weight()) * unit; }
   RoundedEntry with_id(uint32_t id) const { return {uint64_t{id} << level_bits | level()}; }
 };
 

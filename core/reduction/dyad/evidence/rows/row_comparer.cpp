@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "core/reduction/dyad/tuning.h"
-
 namespace dyad {
 namespace {
 
@@ -19,7 +17,7 @@ float zero_unless(bool condition, float value) {
 }  // namespace
 
 void RowComparer::set_query(Row weighted) {
-  for (const uint32_t term : query_) weights_[term + 1] = 0;
+  for (const uint32_t term : query_) weights_[term] = 0;
   query_.assign(weighted.ids.begin(), weighted.ids.end());
   hints_.fill(0);
   word_squares_ = 0;
@@ -27,44 +25,51 @@ void RowComparer::set_query(Row weighted) {
   for (size_t entry = 0; entry < weighted.size(); ++entry) {
     const uint32_t term = weighted.ids[entry];
     const float weight = weighted.values[entry];
-    weights_[term + 1] = weight;
+    weights_[term] = weight;
     hints_[term % hint_count] = 1;
     word_squares_ += zero_unless(term < store_.kinds.word_count, weight * weight);
     gram_squares_ += zero_unless(term >= store_.kinds.first_gram, weight * weight);
   }
 }
 
-// Which kind a term is of, and whether the query has it, are branches that the processor cannot foresee. So the sums
-// run over all terms, and are read where the kinds meet.
+// Whether the query has a term is a branch that the processor cannot foresee, so those that it may have are listed.
+RowComparer::Sums RowComparer::sum_below(RoundedRow terms, uint32_t end, size_t& place) {
+  RoundedEntry* hinted = hinted_.data();
+  size_t count = 0;
+  uint64_t squares = 0;
+  size_t at = place;
+  for (; at < terms.size() && terms[at].id() < end; ++at) {
+    const RoundedEntry term = terms[at];
+    squares += uint64_t{term.whole_weight()} * term.whole_weight();
+    hinted[count] = term;
+    count += hints_[term.id() % hint_count];
+  }
+  place = at;
+  Sums sums{.squares = static_cast<float>(squares) * RoundedEntry::unit * RoundedEntry::unit};
+  for (const RoundedEntry term : std::span(hinted, count)) {
+    const float in_query = weights_[term.id()];
+    sums.products += in_query * term.weight();
+    sums.shared_of_query += in_query * in_query;
+    sums.shared_of_row += zero_unless(in_query > 0, term.weight() * term.weight());
+  }
+  return sums;
+}
+
 void RowComparer::compare(Neighbour& near) {
   const RoundedRow terms = store_.rows[near.row];
-  const RowStore::Kinds kinds = store_.kinds;
-  if (running_.size() <= terms.size()) running_.resize(terms.size() + 1);
-  Sums all;
-  float shared_of_query = 0;
-  float shared_of_row = 0;
-  size_t words = 0;
-  size_t before_grams = 0;
-  for (size_t place = 0; place < terms.size(); ++place) {
-    const RoundedEntry term = terms[place];
-    const float in_query = weight_of(term.id());
-    const float square = term.weight() * term.weight();
-    all.products += in_query * term.weight();
-    all.squares += square;
-    running_[place + 1] = all;
-    shared_of_query += in_query * in_query;
-    shared_of_row += zero_unless(in_query > 0, square);
-    words += term.id() < kinds.word_count ? 1 : 0;
-    before_grams += term.id() < kinds.first_gram ? 1 : 0;
-  }
+  if (hinted_.size() < terms.size()) hinted_.resize(terms.size());
+  size_t place = 0;
+  const Sums words = sum_below(terms, store_.kinds.word_count, place);
+  const Sums pairs = sum_below(terms, store_.kinds.first_gram, place);
+  const Sums grams = sum_below(terms, no_id, place);
+  const auto all = [&](float Sums::*part) { return words.*part + pairs.*part + grams.*part; };
   // Rounding changes a row's length a little, and a row that equals the query must still be the nearest.
-  const float whole = terms.size() < tuning.rows.most_terms && all.squares > 0 ? all.squares : 1;
-  const Sums grams{all.products - running_[before_grams].products, all.squares - running_[before_grams].squares};
-  near.cosine = cosine_of(all.products, whole);
-  near.word_cosine = cosine_of(running_[words].products, running_[words].squares * word_squares_);
+  const float whole = terms.size() < store_.most_terms && all(&Sums::squares) > 0 ? all(&Sums::squares) : 1;
+  near.cosine = cosine_of(all(&Sums::products), whole);
+  near.word_cosine = cosine_of(words.products, words.squares * word_squares_);
   near.gram_cosine = cosine_of(grams.products, grams.squares * gram_squares_);
-  near.query_covered = shared_of_query;
-  near.row_covered = shared_of_row / whole;
+  near.query_covered = all(&Sums::shared_of_query);
+  near.row_covered = all(&Sums::shared_of_row) / whole;
 }
 
 }  // namespace dyad

@@ -37,9 +37,9 @@ void take_heaviest(std::span<const float> weights, size_t most, const Add& add) 
   }
 }
 
-RoundedRows heaviest_terms(const SparseRows& counts, const Weighting& weighting) {
+RoundedRows heaviest_terms(const SparseRows& counts, const Weighting& weighting, size_t most) {
   PerThread<std::vector<float>> weights;
-  const auto size_of = [&](size_t index) { return std::min(counts[index].size(), tuning.rows.most_terms); };
+  const auto size_of = [&](size_t index) { return std::min(counts[index].size(), most); };
   return RoundedRows::build(counts.size(), counts.columns, size_of, [&](size_t index, const auto& add) {
     const Row row = weighting.apply(counts[index], weights.local());
     take_heaviest(row.values, size_of(index),
@@ -64,19 +64,21 @@ void take_labels(const LabelSets& sets, RowStore& store) {
 
 RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   RowStore store;
-  store.rows = heaviest_terms(job.data.rows, weighting);
+  store.most_terms = job.options.integer("row_terms");
+  store.rows = heaviest_terms(job.data.rows, weighting, store.most_terms);
   take_labels(job.data.label_sets(), store);
   store.most_reached = store.has_sets() ? tuning.sets.most_reached : tuning.rows.most_reached;
   store.postings = store.rows.transposed(store.most_reached, tuning.rows.rows_of_common_term);
-  std::vector<std::string> texts(job.data.size());
-  for (size_t row = 0; row < texts.size(); ++row) texts[row] = beginning_of(job.document(row).text);
+  std::vector<std::string> texts(job.batch.texts.size() > 0 ? job.data.size() : 0);
+  constexpr size_t rows_a_piece = 1024;
+  parallel_for(texts.size(), rows_a_piece, [&](size_t row) { texts[row] = beginning_of(job.document(row).text); });
   store.texts = table_of_shown(texts);
   store.kinds = kinds_of(job.schema, job.data.term_count());
   return store;
 }
 
 std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const ClassIndex& index) const {
-  const RoundedRows added = heaviest_terms(job.added.rows, index.weighting);
+  const RoundedRows added = heaviest_terms(job.added.rows, index.weighting, most_terms);
   std::set<std::vector<uint32_t>> corrected;
   for (size_t row = 0; row < added.size(); ++row) corrected.insert(ids_of(added[row]));
 
@@ -112,6 +114,7 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
   });
   take_labels(all_labels, *store);
   store->most_reached = most_reached;
+  store->most_terms = most_terms;
   store->postings = store->rows.transposed(most_reached, tuning.rows.rows_of_common_term);
   store->texts = table_of_shown(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
@@ -141,6 +144,7 @@ RowStore RowStore::load(const StoredModel& stored) {
   store.kinds = reader.value<Kinds>("rows.kinds");
   store.most_reached = store.has_sets() ? unstated_reach_with_sets : unstated_reach;
   if (reader.has("rows.most_reached")) store.most_reached = reader.value<uint32_t>("rows.most_reached");
+  store.most_terms = stored.options.integer("row_terms");
   return store;
 }
 

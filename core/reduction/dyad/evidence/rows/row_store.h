@@ -24,6 +24,8 @@ struct RowStore final : Learned {
   } kinds = {};
   /// The rows that a search may reach.
   uint32_t most_reached = 0;
+  /// The terms that are kept of a row.
+  uint32_t most_terms = 0;
 
   uint32_t label_of(size_t row) const { return static_cast<uint32_t>(labels[row]); }
   bool has_sets() const { return !sets.offsets.empty(); }
