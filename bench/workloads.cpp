@@ -42,7 +42,7 @@ struct Corpus {
         weighting(Weighting::fit(Weighting::Kind::log_tfidf, data.rows)),
         weighted(weighting.apply(data.rows)),
         exact(shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0)),
-        pruned{packed_index(weighting, exact.statistics, search_error(Options({search_option(true)})))} {
+        pruned{packed_index(weighting, {data, weighting}, search_error(Options({search_option(true)})))} {
     pruned.scorer = Scorer::over(all_evidence(), {});
     pruned.evidence =
         learn_evidence(all_evidence(), pruned.scorer.features,
@@ -178,8 +178,11 @@ std::vector<Workload> stage_workloads() {
     };
   };
   const auto packing = [](size_t size) -> Run {
-    return [&corpus = corpus_of(size)] {
-      return Done{packed_index(corpus.weighting, corpus.exact.statistics, 0).statistics.terms.ids.size()};
+    const Corpus& corpus = corpus_of(size);
+    return [&corpus, blocks = ClassBlocks(corpus.data, corpus.weighting)] {
+      const std::vector<float> factors(corpus.data.class_count, 1);
+      pack_classes(blocks, corpus.exact.statistics, factors, 0);
+      return Done{corpus.exact.statistics.terms.ids.size()};
     };
   };
   const auto draw_classes = [](size_t size) -> Run {

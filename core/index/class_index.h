@@ -15,7 +15,7 @@ struct ClassIndex {
   ClassStatistics statistics;
   InvertedIndex centroids;
   /// If there is one, it stands in for `centroids`, which is empty, and for `statistics.terms`, which has no rows
-  /// once training is over.
+  /// once training is over, and until then may have only what lessons take out.
   std::optional<PackedClasses> packed = {};
 
   static ClassIndex build(const Dataset& data, const Weighting& weighting, float search_error = 0) {

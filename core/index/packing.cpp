@@ -1,92 +1,145 @@
 #include "core/index/packing.h"
 
+#include <mutex>
+
 namespace dyad {
 namespace {
 
 using rounding::level_bits;
 
-constexpr size_t classes_a_piece = 256;
+constexpr size_t classes_a_piece = 64;
 
-/// Calls `visit(label, entry of terms, place)` for the entries of the rare terms. One thread sees all of a term's.
-template <class Visit>
-void for_each_rare(const Sparse<ClassTerm>& terms, const PackedNumbers& starts, const Visit& visit) {
-  constexpr uint64_t no_place = UINT64_MAX;
-  // The places of a term's next entries are far apart in memory.
-  constexpr size_t ahead = 16;
-  ArrayBuilder<uint64_t> next(terms.columns);
-  for (size_t term = 0; term < terms.columns; ++term)
-    next[term] = starts[term] == starts[term + 1] ? no_place : starts[term];
-  split_by_columns(terms.pattern(), [&](size_t label, size_t begin, size_t end) {
-    for (size_t entry = begin; entry < end; ++entry) {
-      __builtin_prefetch(&next[terms.ids[std::min(entry + ahead, terms.ids.size() - 1)]]);
-      uint64_t& place = next[terms.ids[entry]];
-      if (place != no_place) visit(label, entry, place++);
-    }
+/// What must be known of all the blocks before the first is packed.
+struct Survey {
+  rounding::Tallies of_rare;
+  rounding::Tallies of_common;
+  /// See PackedClasses::CommonTerms.
+  Array<uint64_t> bitmaps;
+  std::vector<uint64_t> starts;
+};
+
+Survey survey_of(const ClassBlocks& blocks, uint32_t classes, const RankedBits& common) {
+  Survey survey;
+  survey.starts.resize(size_t{classes} + 1);
+  const size_t words = RankedBits::words_for(common.count());
+  ArrayBuilder<uint64_t> bitmaps(classes * words);
+  std::mutex adding;
+  blocks.for_each([&](uint32_t first, const Sparse<ClassTerm>& block) {
+    parallel_ranges(block.size(), classes_a_piece, [&](size_t begin, size_t end) {
+      Survey part;
+      for (size_t row = begin; row < end; ++row) {
+        const size_t label = first + row;
+        for (size_t entry = block.offsets[row]; entry < block.offsets[row + 1]; ++entry) {
+          const uint32_t number = common.find(block.ids[entry]);
+          (number == no_id ? part.of_rare : part.of_common).add(block.values[entry]);
+          if (number == no_id) continue;
+          bitmaps[label * words + number / RankedBits::word_bits] |= uint64_t{1} << number % RankedBits::word_bits;
+          ++survey.starts[label + 1];
+        }
+      }
+      const std::scoped_lock lock(adding);
+      survey.of_rare.add(part.of_rare);
+      survey.of_common.add(part.of_common);
+    });
   });
+  survey.of_rare.sort();
+  survey.of_common.sort();
+  survey.bitmaps = std::move(bitmaps).build();
+  std::partial_sum(survey.starts.begin(), survey.starts.end(), survey.starts.begin());
+  return survey;
 }
 
-/// Calls `visit(entry of terms, the term's number)` for a class's entries of common terms, in order.
-template <class Visit>
-void for_each_common(const Sparse<ClassTerm>& terms, const RankedBits& numbers, size_t label, const Visit& visit) {
-  for (size_t entry = terms.offsets[label]; entry < terms.offsets[label + 1]; ++entry) {
-    if (const uint32_t number = numbers.find(terms.ids[entry]); number != no_id) visit(entry, number);
+class RarePacker {
+ public:
+  RarePacker(const ClassStatistics& statistics, const RankedBits& common, const rounding::Tallies& tallies)
+      : starts_(starts_of(statistics, common)),
+        tallies_(tallies),
+        table_(tallies.table()),
+        next_(statistics.terms.columns),
+        postings_(starts_[statistics.terms.columns], (uint64_t{statistics.class_count()} << level_bits) - 1),
+        codes_(starts_[statistics.terms.columns], std::max<size_t>(table_.size(), 1) - 1) {
+    for (size_t term = 0; term < statistics.terms.columns; ++term)
+      next_[term] = starts_[term] == starts_[term + 1] ? no_place : starts_[term];
   }
-}
 
-PackedClasses::RareTerms rare_terms(const ClassStatistics& statistics, const RankedBits& common,
-                                    std::span<const int> factors) {
-  const Sparse<ClassTerm>& terms = statistics.terms;
-  const auto is_rare = [&](uint32_t term) { return common.find(term) == no_id; };
-  std::vector<uint64_t> offsets(size_t{terms.columns} + 1);
-  for (uint32_t term = 0; term < terms.columns; ++term)
-    offsets[term + 1] = offsets[term] + (is_rare(term) ? statistics.of_term[term].classes : 0);
-  const PackedNumbers starts = PackedNumbers::of(offsets);
-  const rounding::Tallies tallies(terms, is_rare);
-  std::vector<ClassTerm> table = tallies.table();
-  PackedNumbers::Builder postings(offsets.back(), (uint64_t{terms.size()} << level_bits) - 1);
-  PackedNumbers::Builder codes(offsets.back(), std::max<size_t>(table.size(), 1) - 1);
-  for_each_rare(terms, starts, [&](uint64_t label, size_t entry, size_t place) {
-    postings.set(place, label << level_bits | rounding::level_of(terms.values[entry], factors[label]));
-    codes.set(place, tallies.code_of(terms.values[entry]));
-  });
-  return {starts, std::move(postings).build(), std::move(codes).build(), std::move(table), {}};
-}
+  void add(uint32_t first, const Sparse<ClassTerm>& block, std::span<const int> factors) {
+    // The places of a term's next entries are far apart in memory.
+    constexpr size_t ahead = 16;
+    split_by_columns(block.pattern(), [&](size_t row, size_t begin, size_t end) {
+      const uint64_t label = first + row;
+      for (size_t entry = begin; entry < end; ++entry) {
+        __builtin_prefetch(&next_[block.ids[std::min(entry + ahead, block.ids.size() - 1)]]);
+        uint64_t& place = next_[block.ids[entry]];
+        if (place == no_place) continue;
+        postings_.set(place, label << level_bits | rounding::level_of(block.values[entry], factors[label]));
+        codes_.set(place++, tallies_.code_of(block.values[entry]));
+      }
+    });
+  }
 
-PackedClasses::CommonTerms common_terms(const Sparse<ClassTerm>& terms, const RankedBits& numbers,
-                                        std::span<const int> factors) {
-  const size_t words = RankedBits::words_for(numbers.count());
-  ArrayBuilder<uint64_t> bitmaps(terms.size() * words);
-  std::vector<uint64_t> offsets(terms.size() + 1);
-  parallel_for(terms.size(), classes_a_piece, [&](size_t label) {
-    for_each_common(terms, numbers, label, [&](size_t /*entry*/, uint32_t number) {
-      bitmaps[label * words + number / RankedBits::word_bits] |= uint64_t{1} << number % RankedBits::word_bits;
-      ++offsets[label + 1];
+  PackedClasses::RareTerms build() && {
+    return {starts_, std::move(postings_).build(), std::move(codes_).build(), std::move(table_), {}};
+  }
+
+ private:
+  static constexpr uint64_t no_place = UINT64_MAX;
+
+  static PackedNumbers starts_of(const ClassStatistics& statistics, const RankedBits& common) {
+    ArrayBuilder<uint64_t> starts(size_t{statistics.terms.columns} + 1);
+    for (uint32_t term = 0; term < statistics.terms.columns; ++term)
+      starts[term + 1] = starts[term] + (common.has(term) ? 0 : statistics.of_term[term].classes);
+    return PackedNumbers::of(starts.span());
+  }
+
+  PackedNumbers starts_;
+  const rounding::Tallies& tallies_;
+  std::vector<ClassTerm> table_;
+  ArrayBuilder<uint64_t> next_;
+  PackedNumbers::Builder postings_;
+  PackedNumbers::Builder codes_;
+};
+
+class CommonPacker {
+ public:
+  CommonPacker(const RankedBits& numbers, const Survey& survey)
+      : numbers_(numbers),
+        survey_(survey),
+        table_(survey.of_common.table()),
+        entries_(survey.starts.back(), uint64_t{table_.size()} << level_bits) {}
+
+  void add(uint32_t first, const Sparse<ClassTerm>& block, std::span<const int> factors) {
+    parallel_for(block.size(), classes_a_piece, [&](size_t row) {
+      size_t place = survey_.starts[first + row];
+      for (size_t entry = block.offsets[row]; entry < block.offsets[row + 1]; ++entry) {
+        if (!numbers_.has(block.ids[entry])) continue;
+        const ClassTerm& term = block.values[entry];
+        const uint64_t code = survey_.of_common.code_of(term);
+        entries_.set(place++, code << level_bits | rounding::level_of(term, factors[first + row]));
+      }
     });
-  });
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  const rounding::Tallies tallies(terms, [&](uint32_t term) { return numbers.find(term) != no_id; });
-  std::vector<ClassTerm> table = tallies.table();
-  PackedNumbers::Builder entries(offsets.back(), uint64_t{table.size()} << level_bits);
-  parallel_for(terms.size(), classes_a_piece, [&](size_t label) {
-    size_t place = offsets[label];
-    for_each_common(terms, numbers, label, [&](size_t entry, uint32_t /*number*/) {
-      const ClassTerm& term = terms.values[entry];
-      entries.set(place++, uint64_t{tallies.code_of(term)} << level_bits | rounding::level_of(term, factors[label]));
-    });
-  });
-  return {numbers,
-          std::move(bitmaps).build(),
-          PackedNumbers::of(offsets),
-          std::move(entries).build(),
-          std::move(table),
-          {},
-          {},
-          {}};
-}
+  }
+
+  PackedClasses::CommonTerms build() && {
+    PackedClasses::CommonTerms common;
+    common.numbers = numbers_;
+    common.bitmaps = survey_.bitmaps;
+    common.starts = PackedNumbers::of(survey_.starts);
+    common.entries = std::move(entries_).build();
+    common.tallies = std::move(table_);
+    return common;
+  }
+
+ private:
+  const RankedBits& numbers_;
+  const Survey& survey_;
+  std::vector<ClassTerm> table_;
+  PackedNumbers::Builder entries_;
+};
 
 }  // namespace
 
-PackedClasses pack_classes(const ClassStatistics& statistics, std::span<const float> factors, float error) {
+PackedClasses pack_classes(const ClassBlocks& blocks, const ClassStatistics& statistics, std::span<const float> factors,
+                           float error) {
   std::vector<int> logarithms;
   std::vector<float> per_factor;
   for (const float factor : factors) {
@@ -94,80 +147,50 @@ PackedClasses pack_classes(const ClassStatistics& statistics, std::span<const fl
     per_factor.push_back(rounding::antilogarithm(-logarithms.back()));
   }
   const size_t stride = CoarseRows::stride_for(statistics.class_count());
-  const RankedBits common = RankedBits::of(statistics.terms.columns, [&](size_t term) {
+  const RankedBits numbers = RankedBits::of(statistics.terms.columns, [&](size_t term) {
     return statistics.of_term[term].classes * CoarseRows::common_share >= stride;
   });
-  PackedClasses packed{rare_terms(statistics, common, logarithms), common_terms(statistics.terms, common, logarithms),
-                       std::move(per_factor), error};
+  const Survey survey = survey_of(blocks, statistics.class_count(), numbers);
+  RarePacker rare(statistics, numbers, survey.of_rare);
+  CommonPacker common(numbers, survey);
+  blocks.for_each([&](uint32_t first, const Sparse<ClassTerm>& block) {
+    rare.add(first, block, logarithms);
+    common.add(first, block, logarithms);
+  });
+  PackedClasses packed{std::move(rare).build(), std::move(common).build(), std::move(per_factor), error};
   packed.make_coarse_rows();
   return packed;
 }
 
-void pack_svm_weights(const Sparse<ClassTerm>& terms, std::span<const float> weights, PackedClasses& packed) {
+SvmWeights svm_weights_of(const Sparse<ClassTerm>& terms, Array<float> weights) {
+  return [rows = SparseRows{terms.offsets, terms.ids, std::move(weights), terms.columns}](const TakeSvmWeights& take) {
+    parallel_for(rows.size(), classes_a_piece, [&](size_t label) { take(label, rows[label]); });
+  };
+}
+
+void pack_svm_weights(const SvmWeights& weights, PackedClasses& packed) {
   packed.rare.svm_weights = {};
   packed.common.svm_weights = {};
-  if (weights.empty()) return;
-  ArrayBuilder<int8_t> of_rare(packed.rare.postings.size());
-  for_each_rare(terms, packed.rare.starts, [&](size_t /*label*/, size_t entry, size_t place) {
-    of_rare[place] = rounding::byte_of_svm(weights[entry]);
-  });
+  if (!weights) return;
   ArrayBuilder<int8_t> of_common(packed.common.entries.size());
-  parallel_for(terms.size(), classes_a_piece, [&](size_t label) {
+  std::vector<std::vector<int8_t>> rare_of_class(packed.class_count());
+  std::vector<const int8_t*> next(packed.class_count());
+  weights([&](size_t label, Row row) {
     size_t place = packed.common.starts[label];
-    for_each_common(terms, packed.common.numbers, label, [&](size_t entry, uint32_t /*number*/) {
-      of_common[place++] = rounding::byte_of_svm(weights[entry]);
-    });
+    std::vector<int8_t>& rare = rare_of_class[label];
+    rare.reserve(row.size() - (packed.common.starts[label + 1] - place));
+    for (size_t entry = 0; entry < row.size(); ++entry) {
+      int8_t& byte = packed.common.numbers.has(row.ids[entry]) ? of_common[place++] : rare.emplace_back();
+      byte = rounding::byte_of_svm(row.values[entry]);
+    }
+    next[label] = rare.data();
   });
+  // The postings meet each class's terms in order.
+  ArrayBuilder<int8_t> of_rare(packed.rare.postings.size());
+  for (size_t place = 0; place < packed.rare.postings.size(); ++place)
+    of_rare[place] = *next[packed.rare.postings[place] >> level_bits]++;
   packed.rare.svm_weights = std::move(of_rare).build();
   packed.common.svm_weights = std::move(of_common).build();
-}
-
-namespace {
-
-/// Calls `visit(label, term, place, is_common)` for each entry. A class's terms ascend, among the rare and again among
-/// the common.
-template <class Visit>
-void for_each_entry(const PackedClasses& packed, const Visit& visit) {
-  for (uint32_t term = 0; term < packed.term_count(); ++term) {
-    for (size_t place = packed.rare.starts[term]; place < packed.rare.starts[term + 1]; ++place)
-      visit(packed.rare.postings[place] >> level_bits, term, place, false);
-  }
-  const std::vector<uint32_t> common = packed.common.numbers.ids();
-  for (uint32_t label = 0; label < packed.class_count(); ++label) {
-    size_t place = packed.common.starts[label];
-    for_each_bit(packed.common.bitmap_of(label), [&](uint32_t number) { visit(label, common[number], place++, true); });
-  }
-}
-
-}  // namespace
-
-UnpackedClasses unpack_classes(const PackedClasses& packed) {
-  std::vector<uint64_t> offsets(size_t{packed.class_count()} + 1);
-  for_each_entry(packed, [&](size_t label, auto... /*rest*/) { ++offsets[label + 1]; });
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  ArrayBuilder<uint32_t> ids(offsets.back());
-  std::vector<uint64_t> next(offsets);
-  for_each_entry(packed, [&](size_t label, uint32_t term, auto... /*rest*/) { ids[next[label]++] = term; });
-  parallel_for(packed.class_count(), classes_a_piece, [&](size_t label) {
-    uint32_t* end = ids.span().data() + offsets[label + 1];
-    const size_t common = packed.common.starts[label + 1] - packed.common.starts[label];
-    std::inplace_merge(ids.span().data() + offsets[label], end - common, end);
-  });
-
-  ArrayBuilder<ClassTerm> values(offsets.back());
-  ArrayBuilder<float> svm_weights(packed.has_svm_weights() ? offsets.back() : 0);
-  next = offsets;
-  for_each_entry(packed, [&](uint32_t label, uint32_t term, size_t place, bool is_common) {
-    uint64_t& entry = next[label];
-    if (ids[entry] > term) entry = offsets[label];
-    while (ids[entry] != term) ++entry;
-    values[entry] = is_common ? packed.common_entry(place, label) : packed.rare_entry(place);
-    if (!packed.has_svm_weights()) return;
-    svm_weights[entry] =
-        rounding::svm_of_byte((is_common ? packed.common.svm_weights : packed.rare.svm_weights)[place]);
-  });
-  return {{std::move(offsets), std::move(ids).build(), std::move(values).build(), packed.term_count()},
-          std::move(svm_weights).build()};
 }
 
 }  // namespace dyad

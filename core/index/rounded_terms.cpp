@@ -1,7 +1,5 @@
 #include "core/index/rounded_terms.h"
 
-#include <mutex>
-
 namespace dyad::rounding {
 namespace {
 
@@ -27,19 +25,12 @@ const Levels search_weights =
 
 float antilogarithm(int steps) { return static_cast<float>(std::exp2(static_cast<double>(steps) / levels_an_octave)); }
 
-Tallies::Tallies(const Sparse<ClassTerm>& terms, const std::function<bool(uint32_t)>& chooses) {
-  constexpr size_t entries_a_piece = size_t{1} << 19;
-  std::vector<uint64_t> keys;
-  std::mutex adding;
-  parallel_ranges(terms.ids.size(), entries_a_piece, [&](size_t begin, size_t end) {
-    KeyNumbering found;
-    for (size_t entry = begin; entry < end; ++entry) {
-      const uint64_t key = key_of(terms.values[entry]);
-      if (found.find(key) == no_id && chooses(terms.ids[entry])) found.number(key);
-    }
-    const std::scoped_lock lock(adding);
-    keys.insert(keys.end(), found.keys().begin(), found.keys().end());
-  });
+void Tallies::add(const Tallies& others) {
+  for (const uint64_t key : others.codes_.keys()) codes_.number(key);
+}
+
+void Tallies::sort() {
+  std::vector<uint64_t> keys = std::exchange(codes_, {}).keys();
   std::ranges::sort(keys);
   for (const uint64_t key : keys) codes_.number(key);
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <functional>
 
 #include "core/data/key_numbering.h"
 #include "core/index/class_statistics.h"
@@ -46,8 +45,10 @@ extern const std::array<float, level_mask + 1> search_weights;
 /// The distinct pairs of a count and a number of documents.
 class Tallies {
  public:
-  /// Of the entries whose terms are chosen.
-  Tallies(const Sparse<ClassTerm>& terms, const std::function<bool(uint32_t)>& chooses);
+  void add(const ClassTerm& term) { codes_.number(key_of(term)); }
+  void add(const Tallies& others);
+  /// Makes the codes independent of the order of those calls.
+  void sort();
 
   uint32_t code_of(const ClassTerm& term) const { return codes_.find(key_of(term)); }
   /// For each code. The weight is what rounding the documents' logarithm took away.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/base/strings.h"
 #include "core/data/doubts.h"
 #include "core/data/npy.h"
@@ -182,6 +183,7 @@ Classifier Classifier::train_batch(const Method& method, LabelledBatch rows, con
   if (method.merges_repeats || rows.schema.takes_sets) {
     merge_for(method, rows.batch, trained, observer);
     data = rows.batch.dataset(class_count, rows.schema.takes_sets);
+    return_freed_memory();
   }
   rows.batch = embedded(std::move(rows.batch), rows.schema, observer);
   trained.schema.vector_size = rows.batch.vectors.columns;

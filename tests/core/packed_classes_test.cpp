@@ -5,6 +5,7 @@
 #include "core/index/class_search.h"
 #include "core/index/packing.h"
 #include "core/index/term_fetcher.h"
+#include "core/index/unpacking.h"
 #include "core/reduction/dyad/evidence/centroids/centroids.h"
 #include "tests/support/corpora.h"
 #include "tests/support/property.h"
@@ -20,15 +21,15 @@ struct Twins {
   Dataset data;
   Weighting weighting = Weighting::fit(Weighting::Kind::log_tfidf, data.rows);
   ClassIndex exact = shortlist_index(weighting, ClassStatistics::collect(data, weighting), 0);
-  /// It leaves no term out of a search.
-  ClassIndex packed = packed_index(weighting, exact.statistics, 0);
+  /// It is packed in several blocks, and leaves no term out of a search.
+  ClassIndex packed = packed_index(weighting, {data, weighting, exact.statistics.terms.ids.size() / 3}, 0);
   Array<float> svm_weights;
 
   Twins(Random& random, uint32_t classes) : data(random_dataset(random, 3 * classes, 40 + classes / 2, classes)) {
     std::vector<float> weights(exact.statistics.terms.ids.size());
     for (float& weight : weights) weight = static_cast<float>(2 * random.uniform() - 1);
     svm_weights = std::move(weights);
-    pack_svm_weights(exact.statistics.terms, svm_weights.span(), *packed.packed);
+    pack_svm_weights(svm_weights_of(exact.statistics.terms, svm_weights), *packed.packed);
   }
 };
 
@@ -37,34 +38,44 @@ bool are_alike(const ClassTerm& found, const ClassTerm& exact) {
          std::abs(found.weight - exact.weight) <= weight_error * exact.weight;
 }
 
+/// Whether both fetchers find the same of a random row in so many classes, its own among them.
+bool fetch_alike(const Twins& twins, size_t count, Random& random) {
+  std::vector<uint32_t> labels(twins.data.class_count);
+  std::iota(labels.begin(), labels.end(), 0);
+  random.shuffle(labels);
+  const uint32_t row = random.below(twins.data.size());
+  std::iter_swap(labels.begin(), std::ranges::find(labels, twins.data.labels[row]));
+  labels.resize(std::min(count, labels.size()));
+  std::vector<float> storage;
+  const Row query = twins.weighting.apply(twins.data.rows[row], storage);
+  std::vector<float> cells(2 * FetchedTerms::rows_a_term * query.size() * count), products(2 * count);
+  const FetchedTerms expected{cells.data(), count, products.data()};
+  const FetchedTerms found{cells.data() + cells.size() / 2, count, &products[count]};
+  exact_fetcher(twins.exact.statistics, twins.svm_weights)->fetch(query, labels, expected);
+  packed_fetcher(*twins.packed.packed)->fetch(query, labels, found);
+  for (size_t column = 0; column < count; ++column) {
+    for (size_t term = 0; term < query.size(); ++term) {
+      if (!are_alike(found.get(term, column), expected.get(term, column))) return false;
+    }
+    if (std::abs(found.svm_products[column] - expected.svm_products[column]) > 0.1) return false;
+  }
+  return true;
+}
+
 TEST(PackedClasses, GiveWhatTheExactOnesGiveButForRounding) {
   for_all([](Random& random, uint32_t size) {
     const Twins twins(random, 1 + 12 * size);
-    std::vector<uint32_t> labels(twins.data.class_count);
-    std::iota(labels.begin(), labels.end(), 0);
-    const auto exact = exact_fetcher(twins.exact.statistics, twins.svm_weights);
-    const auto packed = packed_fetcher(*twins.packed.packed);
-    std::vector<float> storage;
     // Few classes are sought in a long list, and for many it is scanned.
-    for (const size_t count : {labels.size(), size_t{1}, std::min<size_t>(labels.size(), 3)}) {
-      random.shuffle(labels);
-      const uint32_t row = random.below(twins.data.size());
-      std::iter_swap(labels.begin(), std::ranges::find(labels, twins.data.labels[row]));
-      const Row query = twins.weighting.apply(twins.data.rows[row], storage);
-      std::vector<float> cells(2 * FetchedTerms::rows_a_term * query.size() * count), products(2 * count);
-      const FetchedTerms expected{cells.data(), count, products.data()};
-      const FetchedTerms found{cells.data() + cells.size() / 2, count, &products[count]};
-      exact->fetch(query, std::span(labels).first(count), expected);
-      packed->fetch(query, std::span(labels).first(count), found);
-      for (size_t column = 0; column < count; ++column) {
-        for (size_t term = 0; term < query.size(); ++term) {
-          if (!are_alike(found.get(term, column), expected.get(term, column))) return false;
-        }
-        if (std::abs(found.svm_products[column] - expected.svm_products[column]) > 0.1) return false;
-      }
-    }
-    return true;
+    return fetch_alike(twins, twins.data.class_count, random) && fetch_alike(twins, 1, random) &&
+           fetch_alike(twins, 3, random);
   });
+}
+
+TEST(PackedClasses, GiveTheSameWhereAPostingTakesFourBytes) {
+  Random random(1);
+  const Twins twins(random, 17'000);
+  ASSERT_FALSE(twins.packed.packed->rare.postings.between(0, 1).words().empty());
+  for (size_t trial = 0; trial < 200; ++trial) ASSERT_TRUE(fetch_alike(twins, 1 + trial % 40, random)) << trial;
 }
 
 TEST(PackedClasses, FindTheClassesThatTheExactSearchFinds) {
@@ -99,10 +110,9 @@ TEST(PackedClasses, UnpackToWhatWasPackedAndDoNotDriftWhenPackedAgain) {
     const UnpackedClasses once = unpack_classes(*twins.packed.packed);
     std::vector<float> factors(exact.size());
     for (float& factor : factors) factor = static_cast<float>(0.01 + 0.1 * random.uniform());
-    ClassStatistics rounded = twins.exact.statistics;
-    rounded.terms = once.terms;
-    PackedClasses again = pack_classes(rounded, factors, 0);
-    pack_svm_weights(once.terms, once.svm_weights.span(), again);
+    const ClassBlocks rounded(once.terms, std::vector<double>(exact.size(), 1));
+    PackedClasses again = pack_classes(rounded, twins.exact.statistics, factors, 0);
+    pack_svm_weights(svm_weights_of(once.terms, once.svm_weights), again);
     const UnpackedClasses twice = unpack_classes(again);
     const auto are_same = [](const ClassTerm& a, const ClassTerm& b) {
       return std::abs(a.weight / b.weight - 1) < 1e-5;
@@ -121,8 +131,8 @@ TEST(PackedClasses, KeepWholeCountsAndThreeDigitsOfOthers) {
   SparseBuilder<ClassTerm> terms;
   for (uint32_t term = 0; term < counts.size(); ++term) terms.add(term, {counts[term], 1, 0.1F});
   terms.end_row();
-  const ClassStatistics statistics = ClassStatistics::total_up(std::move(terms).build(counts.size()), std::array{1.0});
-  const Sparse<ClassTerm> found = unpack_classes(pack_classes(statistics, std::array{1.0F}, 0)).terms;
+  const ClassBlocks blocks(std::move(terms).build(counts.size()), {1.0});
+  const Sparse<ClassTerm> found = unpack_classes(pack_classes(blocks, blocks.statistics(), std::array{1.0F}, 0)).terms;
   for (size_t term = 0; term < counts.size(); ++term)
     EXPECT_NEAR(found.values[term].count / counts[term], 1, term < 4 ? 0 : 0.002) << term;
 }

@@ -5,6 +5,7 @@
 
 #include "core/base/observer.h"
 #include "core/base/random.h"
+#include "core/index/packing.h"
 #include "core/reduction/dyad/leaving_out.h"
 
 namespace dyad {
@@ -14,7 +15,7 @@ namespace dyad {
 /// One for each thread.
 class ClassSvm {
  public:
-  explicit ClassSvm(uint32_t term_count) : place_of_(term_count) {}
+  explicit ClassSvm(uint32_t term_count) : marks_(term_count / mark_bits + 1), place_of_(term_count) {}
 
   void begin(std::span<const uint32_t> class_terms);
 
@@ -34,8 +35,15 @@ class ClassSvm {
     float alpha;
   };
 
-  std::span<const uint32_t> class_terms_;
-  std::vector<uint32_t> place_of_;  // one more than the term's place in the class; 0 for the other terms
+  static constexpr size_t mark_bits = 32;
+
+  void mark(uint32_t term) { marks_[term / mark_bits] |= 1U << term % mark_bits; }
+  void clear_marks();
+
+  std::vector<uint32_t> class_terms_;
+  /// A bit for each term that counts. Few of a rival's do, and the bits stay in the cache where the places would not.
+  std::vector<uint32_t> marks_;
+  ArrayBuilder<uint32_t> place_of_;
   std::vector<uint32_t> places_;
   std::vector<float> values_;
   std::vector<Example> examples_;
@@ -44,18 +52,17 @@ class ClassSvm {
 /// Fits every class's own rows against the drawn rows that have it as a rival.
 class ClassSvmFitter {
  public:
-  ClassSvmFitter(const ClassIndex& index, const LeavingOut& rows, std::span<const uint32_t> draws)
-      : index_(index), rows_(rows), draws_(draws), drawn_(index.weighting.apply(select_rows(rows.data.rows, draws))) {}
+  ClassSvmFitter(const ClassIndex& index, const LeavingOut& rows, std::span<const uint32_t> draws);
 
   /// `rivals` has equally many classes for each draw, padded with no_id. The first `skipped` draws are held out.
-  /// Gives one weight for each entry of the statistics.
-  Array<float> fit(std::span<const uint32_t> rivals, size_t skipped, uint64_t seed, const Observer& observer) const;
+  void fit(std::span<const uint32_t> rivals, size_t skipped, uint64_t seed, const Observer& observer,
+           const TakeSvmWeights& take) const;
 
  private:
   const ClassIndex& index_;
   const LeavingOut& rows_;
   std::span<const uint32_t> draws_;
-  /// Their v(x).
+  /// Their v(x), without the terms that no other class has.
   SparseRows drawn_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/index/class_index.h"
 #include "core/index/packing.h"
+#include "core/index/unpacking.h"
 #include "core/reduction/dyad/blend.h"
 #include "core/reduction/dyad/scorer.h"
 
@@ -39,10 +40,14 @@ struct DyadParts {
   std::optional<JudgedSets> held_out_sets = {};
   uint32_t extra_candidates = 0;
 
-  /// One for each entry of index.statistics.terms, or none.
-  void set_svm_weights(Array<float> weights) {
-    if (index.packed) return pack_svm_weights(index.statistics.terms, weights.span(), *index.packed);
-    svm_weights = std::move(weights);
+  void set_svm_weights(const SvmWeights& weights) {
+    if (index.packed) return pack_svm_weights(weights, *index.packed);
+    svm_weights = {};
+    if (!weights) return;
+    const Sparse<ClassTerm>& terms = index.statistics.terms;
+    ArrayBuilder<float> all(terms.ids.size());
+    weights([&](size_t label, Row row) { std::ranges::copy(row.values, all.span().data() + terms.offsets[label]); });
+    svm_weights = std::move(all).build();
   }
 
   /// From a packed index, they are rounded.

@@ -113,10 +113,28 @@ double Lessons::caution() const {
   return std::max(thinned / rows, worth / (worth + static_cast<double>(left_out_)));
 }
 
+Document Lessons::document_of(size_t lesson) const {
+  return variant_of_[lesson] == no_id ? job_.document(rows_[lesson]) : variants_[variant_of_[lesson]];
+}
+
+std::vector<std::vector<uint32_t>> Lessons::terms_asked_of_classes() const {
+  std::vector<std::vector<uint32_t>> asked(job_.data.class_count);
+  for (size_t lesson = 0; lesson < left_out_; ++lesson) {
+    const uint32_t row = rows_[lesson];
+    std::vector<uint32_t> terms;
+    std::ranges::set_union(job_.data.rows[row].ids, document_of(lesson).terms.ids, std::back_inserter(terms));
+    uint32_t twin = row;
+    do {
+      for (const uint32_t label : job_.data.labels_of(twin)) std::ranges::copy(terms, std::back_inserter(asked[label]));
+      twin = leaving_out_.next_twin[twin];
+    } while (twin != row);
+  }
+  return asked;
+}
+
 const Shortlist& Lessons::shortlist(size_t lesson, ShortlistMaker& maker, bool hides_vector) const {
   const uint32_t row = rows_[lesson];
-  const uint32_t variant = variant_of_[lesson];
-  Document document = variant == no_id ? job_.document(row) : variants_[variant];
+  Document document = document_of(lesson);
   if (hides_vector) document.vector = {};
   if (lesson >= left_out_) return maker.find_kept_in(document, candidates_, leaving_out_, row);
   if (leaves_out_ || lesson < held_out_) return maker.find_left_out(document, candidates_, leaving_out_, row);

@@ -31,10 +31,14 @@ class Lessons {
   /// whole class, for being alone in it or for thinning. With a taxonomy, also how few they are.
   double caution() const;
 
+  /// For each class, the terms of the lessons that leave out a row of it. Without thinning, no others are taken out.
+  std::vector<std::vector<uint32_t>> terms_asked_of_classes() const;
+
   /// The lesson's row beside its candidates.
   const Shortlist& shortlist(size_t lesson, ShortlistMaker& maker, bool hides_vector = false) const;
 
  private:
+  Document document_of(size_t lesson) const;
   void add_variants(Random& random);
   double lone_classes() const;
 

@@ -23,11 +23,24 @@ namespace {
 /// Beside its features, a candidate of a lesson has its place in the lists of rivals.
 constexpr size_t bytes_beside_features = 16;
 
-ClassIndex index_for(const TrainingJob& job) {
+/// Only a packed index can do without the whole table.
+size_t block_entries(const TrainingJob& job) {
+  if (!(search_error(job.options) > 0)) return SIZE_MAX;
+  const size_t bytes = std::min<size_t>(tuning.blocks.most_bytes, memory_limit() / tuning.blocks.in_memory_limit);
+  return bytes / (sizeof(uint32_t) + sizeof(ClassTerm));
+}
+
+/// Of a great table of the classes' terms, it keeps only what the lessons will take out.
+ClassIndex index_for(const TrainingJob& job, const Lessons& lessons) {
   const Weighting weighting = centroid_weighting(job);
   job.observer.progress("counting terms", 0, 0);
+  const ClassBlocks blocks(job.data, weighting, block_entries(job));
   const float error = search_error(job.options);
-  return (error > 0 ? packed_index : shortlist_index)(weighting, ClassStatistics::collect(job.data, weighting), error);
+  if (!(error > 0)) return shortlist_index(weighting, blocks.statistics(), error);
+  ClassIndex index = packed_index(weighting, blocks, error);
+  const bool needs_all = blocks.is_one_block() || lessons.leaving_out().thinning;
+  index.statistics.terms = needs_all ? blocks.whole() : blocks.select(lessons.terms_asked_of_classes());
+  return index;
 }
 
 uint32_t extra_candidates(const Dataset& data) {
@@ -72,10 +85,10 @@ class Trainer {
  public:
   Trainer(const TrainingJob& job, EvidenceKinds kinds)
       : job_(job),
-        parts_{index_for(job), {}, Scorer::over(kinds, job.options.list("without_features"))},
         seeds_(job.seed),
         room_(most_candidates(job, kinds)),
         lessons_(job, extra_candidates(job.data), seeds_),
+        parts_{index_for(job, lessons_), {}, Scorer::over(kinds, job.options.list("without_features"))},
         inputs_(FeatureMaker::inputs_for(parts_.scorer.features.size())),
         shortlists_([this] { return ShortlistMaker(parts_); }) {
     require_memory(static_cast<double>(lessons_.size() * room_ * (sizeof(uint16_t) * inputs_ + bytes_beside_features)),
@@ -87,11 +100,12 @@ class Trainer {
   }
 
   DyadParts run() && {
+    return_freed_memory();
     fit_network();
     std::optional<ClassSvmFitter> svms;
     if (job_.options.flag("class_svms") && !lessons_.left_out_rows().empty()) {
       svms.emplace(parts_.index, lessons_.leaving_out(), lessons_.left_out_rows());
-      parts_.set_svm_weights(svms->fit(rivals_, lessons_.held_out(), seeds_.next(), job_.observer));
+      fit_svms(*svms, lessons_.held_out());
     }
     const std::vector<HeldOutList> lists = held_out_lists(/*hides_vectors=*/false);
     const bool has_meaning = std::ranges::count(parts_.scorer.features, meaning_fit_name) > 0;
@@ -114,13 +128,17 @@ class Trainer {
     parts_.lone_held_out = std::ranges::count_if(lists, &HeldOutList::is_alone);
     parts_.trained_size = size_of(parts_.index);
     parts_.set_svm_weights({});
-    if (svms && (parts_.blend.svm > 0 || parts_.blend_without_vector.value_or(Blend()).svm > 0))
-      parts_.set_svm_weights(svms->fit(rivals_, 0, seeds_.next(), job_.observer));
+    if (svms && (parts_.blend.svm > 0 || parts_.blend_without_vector.value_or(Blend()).svm > 0)) fit_svms(*svms, 0);
     parts_.index.drop_what_is_packed();
     return std::move(parts_);
   }
 
  private:
+  void fit_svms(const ClassSvmFitter& fitter, size_t skipped) {
+    parts_.set_svm_weights(
+        [&](const TakeSvmWeights& take) { fitter.fit(rivals_, skipped, seeds_.next(), job_.observer, take); });
+  }
+
   /// Also notes the row's rivals, whose SVMs will train against it.
   const Shortlist& shortlist_of(size_t lesson) {
     const Shortlist& list = lessons_.shortlist(lesson, shortlists_.local());
@@ -210,11 +228,11 @@ class Trainer {
   }
 
   const TrainingJob& job_;
-  DyadParts parts_;
   Random seeds_;
   /// The most candidates that a lesson can have.
   size_t room_;
   Lessons lessons_;
+  DyadParts parts_;
   /// The network's, for each candidate.
   size_t inputs_;
   PerThread<ShortlistMaker> shortlists_;

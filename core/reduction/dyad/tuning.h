@@ -104,6 +104,14 @@ struct Tuning {
     float share_scale = 20;
   } sets;
 
+  /// See ClassBlocks. They do not change the model.
+  struct Blocks {
+    /// Real sets of up to about 200 MB of text fit one block, and are summed only once.
+    size_t most_bytes = size_t{256} << 20;
+    /// So many fit in the memory that training may use.
+    size_t in_memory_limit = 16;
+  } blocks;
+
   struct Topics {
     /// Of subspace iteration. The space need only be roughly right, for no single topic is read.
     int steps = 6;

@@ -31,7 +31,7 @@ Weighting extend_weighting(const ClassIndex& old, const UpdateJob& job) {
   return {old.weighting.kind(), job.in_new_columns(old.weighting.idf().span(), std::move(idf))};
 }
 
-ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatistics& added, const UpdateJob& job) {
+ClassBlocks merge_statistics(const ClassStatistics& old, const ClassStatistics& added, const UpdateJob& job) {
   const std::vector<uint32_t> old_of = job.old_classes();
   std::vector<double> sizes(added.class_count());
   auto terms = build_rows<ClassTerm>(sizes.size(), job.added.term_count(), 64, [&](size_t label, auto& builder) {
@@ -48,7 +48,7 @@ ClassStatistics merge_statistics(const ClassStatistics& old, const ClassStatisti
       builder.add(std::min(old_term, new_term), sum);
     }
   });
-  return ClassStatistics::total_up(std::move(terms), sizes);
+  return {std::move(terms), std::move(sizes)};
 }
 
 std::vector<float> carry_svm_weights(const UnpackedClasses& old, const Sparse<ClassTerm>& terms, const UpdateJob& job) {
@@ -106,13 +106,14 @@ DyadParts update_dyad(const DyadParts& old, const UpdateJob& job) {
   const Weighting weighting = extend_weighting(old.index, job);
   const SparseRows weighted = weighting.apply(job.added.rows);
   DyadParts parts = old;
-  statistics = merge_statistics(statistics, ClassStatistics::collect(job.added, weighting), job);
-  parts.index = old.index.packed ? packed_index(weighting, statistics, old.index.packed->error)
-                                 : shortlist_index(weighting, statistics, old.index.centroids.error());
+  const ClassBlocks merged = merge_statistics(statistics, ClassStatistics::collect(job.added, weighting), job);
+  parts.index = old.index.packed ? packed_index(weighting, merged, old.index.packed->error)
+                                 : shortlist_index(weighting, merged.statistics(), old.index.centroids.error());
   for (Evidence& each : parts.evidence) {
     if (each.learned) each.learned = each.learned->updated(job, parts.index);
   }
-  if (!before.svm_weights.empty()) parts.set_svm_weights(extend_svms(before, parts.index, weighted, job));
+  if (!before.svm_weights.empty())
+    parts.set_svm_weights(svm_weights_of(merged.whole(), extend_svms(before, parts.index, weighted, job)));
   parts.index.drop_what_is_packed();
   return parts;
 }

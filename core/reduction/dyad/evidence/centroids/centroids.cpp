@@ -68,13 +68,14 @@ ClassIndex shortlist_index(const Weighting& weighting, const ClassStatistics& st
   return {weighting, statistics, InvertedIndex({statistics.terms.pattern(), weigh}, search_error)};
 }
 
-ClassIndex packed_index(const Weighting& weighting, const ClassStatistics& statistics, float search_error) {
+ClassIndex packed_index(const Weighting& weighting, const ClassBlocks& blocks, float search_error) {
+  const ClassStatistics statistics = blocks.statistics();
   std::vector<float> factors(statistics.class_count());
   std::ranges::transform(statistics.of_class, factors.begin(), [](const ClassTotals& totals) {
     const float scale = search_scale(totals);
     return scale * std::cbrt(scale);
   });
-  return {weighting, statistics, {}, pack_classes(statistics, factors, search_error)};
+  return {weighting, statistics, {}, pack_classes(blocks, statistics, factors, search_error)};
 }
 
 }  // namespace dyad
