@@ -67,7 +67,8 @@ double covered(const std::string& text, const std::string& other) {
 
 struct Trained {
   const Method& method = find_method(all_methods(), "dyad");
-  TrainingOptions options{method, {}};
+  /// A row can be left out only of exact statistics, which a packed model does not keep.
+  TrainingOptions options{method, {{"search", "exact"}}};
   LabelledBatch rows;
   Dataset data;
   Observer observer;
