@@ -80,9 +80,9 @@ TEST(ClassBlocks, ChangeNoByteOfAModel) {
   folder.write("uneven", long_rows(false));
   folder.write("even", long_rows(true));
   for (const char* data : {"uneven", "uneven --label-separator ';' --multi-label set", "even"}) {
-    const std::string train = fmt::format("dyad train {} --set passes=1 --set examples=300 -o ", data);
+    const std::string train = fmt::format("dyad train {} --set passes=1 --set examples=300 -o", data);
     // The table is then several blocks.
-    const Output output = folder.run(train + "whole && DYAD_MEMORY_LIMIT=8M " + train + "cut && cmp whole cut");
+    const Output output = folder.run(fmt::format("{0} whole && DYAD_MEMORY_LIMIT=8M {0} cut && cmp whole cut", train));
     EXPECT_EQ(output.status, 0) << data << output.out << output.err;
   }
 }
