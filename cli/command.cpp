@@ -10,6 +10,7 @@ namespace dyad::cli {
 namespace {
 
 constexpr int usage_status = 2;
+constexpr std::string_view example_indent = "  ";
 
 /// CLI11's own conversions take "010" for octal and "-1" for a huge number.
 CLI::Option* add_parsed(CLI::App& app, const std::string& name, const std::string& help,
@@ -24,11 +25,53 @@ CLI::Option* add_parsed(CLI::App& app, const std::string& name, const std::strin
   return app.add_option_function<std::string>(name, checked, help);
 }
 
+std::string footer_of(const std::string& examples) {
+  return replace_all("Examples:\n" + examples, "\n", fmt::format("\n{}", example_indent));
+}
+
+std::vector<std::string> examples_in(const std::string& footer) {
+  std::vector<std::string> examples;
+  for (const std::string& line : split(footer, '\n')) {
+    if (line.starts_with(example_indent)) examples.push_back(line.substr(example_indent.size()));
+  }
+  return examples;
+}
+
+ArgumentHelp help_of(const CLI::Option& option) {
+  ArgumentHelp help;
+  for (const std::string& letter : option.get_snames()) help.flags.push_back("-" + letter);
+  for (const std::string& name : option.get_lnames()) help.flags.push_back("--" + name);
+  if (help.flags.empty()) {
+    help.value = option.get_name();
+  } else if (option.get_items_expected_max() > 0) {
+    help.value = option.get_type_name().empty() ? "TEXT" : option.get_type_name();
+  }
+  help.text = option.get_description();
+  if (option.get_group() != CLI::OptionDefaults().get_group()) help.group = option.get_group();
+  help.is_required = option.get_required();
+  help.takes_several = option.get_allow_extra_args();
+  return help;
+}
+
+Command declare_program(CLI::App& app, const Declarer& declare_commands) {
+  app.name("dyad");
+  app.description("Dyad sorts text into very many classes.");
+  app.set_version_flag("--version", "dyad " DYAD_VERSION);
+  app.get_formatter()->column_width(34);
+  Command root(app);
+  declare_commands(root);
+  app.footer(footer_of("dyad train train.tsv -o model.dyad\n"
+                       "dyad test model.dyad test.tsv\n"
+                       "echo 'green leaf tea' | dyad predict model.dyad --top-k 3") +
+             "\n\n'dyad COMMAND --help' has more.");
+  return root;
+}
+
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& summary, const std::string& examples) {
   app_->require_subcommand(1);
-  return Command(*app_->add_subcommand(name, summary)->footer("Examples:\n  " + replace_all(examples, "\n", "\n  ")));
+  return {*app_->add_subcommand(name, summary)->footer(footer_of(examples)), suggesters_};
 }
 
 Command& Command::required(const std::string& name, std::string& value, const std::string& help) {
@@ -89,7 +132,13 @@ Command& Command::options(const std::vector<OptionSpec>& specs, Settings& settin
     add_parsed(*app_, name, spec.help, store)
         ->group(group)
         ->type_name(lists_choices ? join(spec.choices, "|") : (is_number ? "N" : "NAME"));
+    suggesting([choices = spec.choices] { return choices; });
   }
+  return *this;
+}
+
+Command& Command::suggesting(Suggester suggest) {
+  (*suggesters_)[app_->get_options().back()] = std::move(suggest);
   return *this;
 }
 
@@ -101,15 +150,28 @@ void Command::action(std::function<void()> run) {
   app_->callback([threads = threads_, run = std::move(run)] { with_threads(*threads, run); });
 }
 
-int run_command_line(int count, char** arguments, const std::function<void(Command&)>& declare_commands) {
-  CLI::App app("Dyad sorts text into very many classes.", "dyad");
-  app.set_version_flag("--version", "dyad " DYAD_VERSION);
-  app.get_formatter()->column_width(34);
-  Command root(app);
-  declare_commands(root);
-  app.footer(
-      "Examples:\n  dyad train train.tsv -o model.dyad\n  dyad test model.dyad test.tsv\n"
-      "  echo 'green leaf tea' | dyad predict model.dyad --top-k 3\n\n'dyad COMMAND --help' has more.");
+CommandHelp Command::help() const {
+  CommandHelp help;
+  help.name = app_->get_name();
+  help.summary = app_->get_description();
+  help.examples = examples_in(app_->get_footer());
+  for (const CLI::Option* option : app_->get_options()) {
+    ArgumentHelp argument = help_of(*option);
+    if (suggesters_->contains(option)) argument.suggest = suggesters_->at(option);
+    (argument.flags.empty() ? help.positionals : help.options).push_back(std::move(argument));
+  }
+  for (CLI::App* command : app_->get_subcommands({})) help.subcommands.push_back(Command(*command, suggesters_).help());
+  return help;
+}
+
+CommandHelp help_of_program(const Declarer& declare_commands) {
+  CLI::App app;
+  return declare_program(app, declare_commands).help();
+}
+
+int run_command_line(int count, char** arguments, const Declarer& declare_commands) {
+  CLI::App app;
+  declare_program(app, declare_commands);
   if (count == 1) {
     std::cerr << app.help();
     return usage_status;

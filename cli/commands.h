@@ -24,5 +24,7 @@ void declare_verify(Command& root);
 void declare_compare(Command& root);
 void declare_data(Command& root);
 void declare_synth(Command& root);
+void declare_manual(Command& root);
+void declare_completion(Command& root);
 
 }  // namespace dyad::cli

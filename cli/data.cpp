@@ -75,6 +75,7 @@ void declare_data(Command& root) {
   data.subcommand("list", "List the data sets", "dyad data list").action(list);
   data.subcommand("get", "Make or download a data set, check it, and print its folder", "dyad data get wordnet")
       .required("NAME", *name, "a name from 'dyad data list'")
+      .suggesting([] { return names_of(load_catalogue()); })
       .action([name] { get(*name); });
   data.subcommand("stats", "Print the shape of a data set or a file",
                   "dyad data stats wordnet\ndyad data stats train.tsv")

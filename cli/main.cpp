@@ -4,6 +4,7 @@
 #include <new>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "core/base/error.h"
 #include "core/base/interrupts.h"
@@ -17,6 +18,16 @@ namespace {
 constexpr int error_status = 1;
 constexpr int memory_status = 3;
 
+void declare_commands(Command& root) {
+  for (const auto declare :
+       {declare_train,   declare_predict, declare_test,      declare_explain,  declare_update,  declare_calibrate,
+        declare_audit,   declare_embed,   declare_convert,   declare_features, declare_bound,   declare_info,
+        declare_methods, declare_run,     declare_report,    declare_verify,   declare_compare, declare_data,
+        declare_synth,   declare_manual,  declare_completion}) {
+    declare(root);
+  }
+}
+
 int dispatch(int count, char** arguments) {
   if (count > 1 && arguments[1] == supervisor_command) return supervise({arguments + 2, arguments + count});
   if (count > 1 && arguments[1] == worker_command) {
@@ -27,14 +38,11 @@ int dispatch(int count, char** arguments) {
     run_task(arguments[2], std::stoull(arguments[3]), this_program(), console());
     return 0;
   }
-  return run_command_line(count, arguments, [](Command& root) {
-    for (const auto declare :
-         {declare_train, declare_predict, declare_test, declare_explain, declare_update, declare_calibrate,
-          declare_audit, declare_embed, declare_convert, declare_features, declare_bound, declare_info, declare_methods,
-          declare_run, declare_report, declare_verify, declare_compare, declare_data, declare_synth}) {
-      declare(root);
-    }
-  });
+  if (count > 2 && arguments[1] == complete_command) {
+    print_completions(help_of_program(declare_commands), {arguments + 2, arguments + count});
+    return 0;
+  }
+  return run_command_line(count, arguments, declare_commands);
 }
 
 int complain(const char* message, int status) {

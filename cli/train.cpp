@@ -95,6 +95,7 @@ void declare_train(Command& root) {
                 "label<TAB>text, CSV, xlsx, JSON Lines, fastText, LIBSVM or a folder; - for standard input")
       .required("-o,--output", arguments->model, "the model file to write")
       .optional("--method", arguments->method, fmt::format("one of 'dyad methods' (default: {})", default_method))
+      .suggesting([] { return names_of(all_methods()); })
       .repeated("--set", arguments->assignments, "KEY=VALUE: an option of the method")
       .number("--seed", arguments->seed, 0, INT64_MAX, "the seed of every random draw (default: 1)")
       .options(layout_option_specs(), arguments->layout, "Reading")
