@@ -163,7 +163,7 @@ class TableFinder {
     fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}{}", doubt,
             list_columns(row.cells), request_.has_header() ? "" : "--header or --no-header, with ",
             predicts_ ? "" : "--label-column and ",
-            table.delimiter == '\t' ? ", or --format tsv for label<TAB>text"
+            table.delimiter == '\t' ? (format_ == "tsv" ? "" : ", or --format tsv for label<TAB>text")
                                     : (tables_.size() > 1 ? ", and --delimiter if those are wrong" : ""),
             predicts_ ? ", or --format lines for one text a line" : "", request_.advice_for_no_text());
   }
@@ -231,8 +231,10 @@ class TableFinder {
           return other.line <= row.line && &other != &row && other.filled() > 1;
         });
     if (is_below_tabs && request_.layout.text("text_column").empty() && request_.has_header() != true) {
-      const bool is_plain = names_both || (predicts_ && parts.text.naming == Naming::own && !is_label(row[0]));
-      return is_plain && table.delimiter == '\t' ? Verdict::doubt : Verdict::row;
+      const auto shares_label = [&](const HeadRow& other) { return other[0] == row[0] && other.cells != row.cells; };
+      const bool has_label = is_label(row[0]) || std::ranges::any_of(table.rows, shares_label);
+      const bool is_plain = names_both || (predicts_ && parts.text.naming == Naming::own && !has_label);
+      return is_plain && table.delimiter == '\t' && format_ != "tsv" ? Verdict::doubt : Verdict::row;
     }
     const bool is_among_rows = gives_columns_ && parts.text.naming != Naming::own && table.as_full_above(row) > 1;
     if (names_both) return is_among_rows ? Verdict::row : Verdict::header;

@@ -250,6 +250,16 @@ TEST_F(Predicting, TakesNoRowForTheHeader) {
   EXPECT_HAS(said, "line 2: quotes joined several lines");
 }
 
+TEST_F(Predicting, TakesAnUnknownLabelNamedTextForARow) {
+  const std::string rows = "games\tgreen\ntext\tdark\nmail\tbakes\n";
+  EXPECT_HAS(answers(rows), "--format tsv");
+  EXPECT_EQ(answers(rows, "--format tsv"), "tea,bean,baker");
+  EXPECT_EQ(answers(rows + "text\tleaf\n"), "tea,bean,baker,tea");
+  const std::string refusal = answers("1\tgreen\n2\tdark\n", "--format tsv --text-column 2");
+  EXPECT_HAS(refusal, "--no-header");
+  EXPECT_LACKS(refusal, "--format tsv");
+}
+
 TEST_F(Predicting, SaysWhenItIgnoresWhatIsNoLabel) {
   EXPECT_EQ(answers("tea\tgreen\ngreen leaf\t\nbakes\tdark"), "tea,,bean");
   EXPECT_HAS(said, "line 2 (and 1 more line): what stands before the tab is no label of the model");
