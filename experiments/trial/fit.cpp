@@ -71,7 +71,7 @@ Fit::Fit(const Trial& trial, Workbench& workbench, const Executor& executor) : e
   try {
     if (names_encoder(trial.terms())) {
       if (program || !find_method(all_methods(), trial.method->name).reads_vectors)
-        throw UnsuitableData("it takes no encoder");
+        throw UnsuitableData("the method takes no encoder");
       vector_cache_ = absolute(data_folder()) / "vectors" / file_name_for(workbench.dataset().name);
     }
     data_ = &workbench.prepare(trial.split, program ? program->input : native_form, trial.terms(),

@@ -248,7 +248,7 @@ TEST_F(WithEncoder, ASuiteCachesVectorsAndStillCountsTheirTime) {
   EXPECT_HAS(first.out, "Encoding s");
   EXPECT_GT(record("knn")["accuracy"], 0.9);
   EXPECT_EQ(record("knn")["reader"]["encoder"], "tiny");
-  EXPECT_EQ(record("ds")["reason"], "it takes no encoder");
+  EXPECT_EQ(record("ds")["reason"], "the method takes no encoder");
   // One for the training rows and one for the test rows, which both methods read.
   const std::vector<std::string> cached = folder.files("cache/vectors");
   ASSERT_EQ(cached.size(), 2U);
