@@ -37,7 +37,9 @@ peers: ## install the rivals that run as they ship, into .venv/peers
 	@python3 -m venv .venv/peers
 	@scripts/install-peers .venv/peers/bin/pip experiments/peers/requirements.txt
 
-publish: all ## copy the records and tables of out/$(SUITE) into results/$(SUITE)
+# The reference for regressions is renewed within the change that moves it, so its commit may be dirty.
+publish: all ## copy the records and tables of out/$(SUITE), if they are from one clean commit, into results/$(SUITE)
+	@[ $(SUITE) = regress ] || scripts/one-clean-commit out/$(SUITE)
 	@$(BUILD)/dyad report out/$(SUITE) >/dev/null
 	@rm -rf results/$(SUITE).new && mkdir -p results/$(SUITE).new
 	@cp -R out/$(SUITE)/records out/$(SUITE)/figures out/$(SUITE)/*.* results/$(SUITE).new/
