@@ -5,13 +5,15 @@ SUITE ?= quick
 BASE ?= HEAD
 ROUNDS ?= 7
 SECONDS ?= 600
+DEBIAN ?= bookworm trixie
 CMAKE_FLAGS ?=
 
 VENV = .venv/dev
+MAKE_WHEEL = CMAKE_ARGS='$(CMAKE_FLAGS)' scripts/make-wheel .venv/wheel $(BUILD)-wheel dist
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
 .PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
-.PHONY: test-encoders bench-encoder
+.PHONY: test-encoders bench-encoder wheel test-readme
 .PHONY: test-slurm test-tsan test-full fuzz bench prior measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
@@ -50,11 +52,15 @@ publish: all ## copy the records and tables of out/$(SUITE), if they are from on
 $(VENV)/installed: python/requirements-dev.txt
 .venv/encoders/installed: tests/encoders/requirements.txt
 .venv/bench/installed: bench/requirements.txt
-$(VENV)/installed .venv/encoders/installed .venv/bench/installed:
+.venv/wheel/installed: python/requirements-wheel.txt
+$(VENV)/installed .venv/encoders/installed .venv/bench/installed .venv/wheel/installed:
 	@scripts/install-packages python
 	@python3 -m venv $(@D)
 	@$(@D)/bin/pip install --quiet -r $<
 	@touch $@
+
+wheel: setup .venv/wheel/installed ## build a wheel that carries its libraries, into dist
+	@$(MAKE_WHEEL)
 
 configure-python: configure $(VENV)/installed
 	@cmake -S . -B $(BUILD) -DDYAD_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python >/dev/null
@@ -72,17 +78,20 @@ test-slow: test peers
 	@scripts/install-packages full
 	@$(BUILD)/tests/dyad_tests --gtest_also_run_disabled_tests --gtest_filter='DISABLED_Slow*'
 
-test-packages: all $(VENV)/installed
+test-packages: all .venv/wheel/installed
 	@scripts/install-packages full
 	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad_library >&2
-	@tests/installed/check $(BUILD)
+	@wheel=$$($(MAKE_WHEEL)) && CMAKE_ARGS='$(CMAKE_FLAGS)' tests/installed/check $(BUILD) "$$wheel"
+
+test-readme: ## run the README's two commands in a minimal root of each release in DEBIAN
+	@scripts/install-packages roots
+	@for release in $(DEBIAN); do tests/installed/check-readme $$release || exit; done
 
 test-slurm: all
 	@scripts/install-packages full
 	@tests/slurm/check $(BUILD)
 
 test-asan:
-
 	@$(MAKE) --no-print-directory test-cpp BUILD=$(BUILD)/asan CMAKE_FLAGS='-DDYAD_SANITIZE=address,undefined $(CHECKED)'
 
 test-tsan:
@@ -150,7 +159,7 @@ format: $(VENV)/installed ## rewrite the sources with clang-format and ruff
 	@git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
 
 clean: ## remove the build; results in out/ stay
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-wheel
 
 help: ## list these verbs
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12

@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 add_library(dyad_workloads STATIC workloads.cpp kernel_workloads.cpp)
 target_link_libraries(dyad_workloads PUBLIC dyad::baselines PRIVATE external::hwy)
 target_compile_definitions(

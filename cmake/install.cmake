@@ -4,6 +4,19 @@ include(GNUInstallDirs)
 # The program finds its suites at ../share/dyad.
 install(TARGETS dyad RUNTIME DESTINATION bin)
 install(DIRECTORY experiments/suites experiments/peers DESTINATION share/dyad PATTERN __pycache__ EXCLUDE)
+
+# The rest of a wheel lies in its Python package, where neither man nor a shell looks.
+set(share share)
+if(SKBUILD)
+  set(share "${SKBUILD_DATA_DIR}/share")
+endif()
+install(FILES "${PROJECT_BINARY_DIR}/cli/dyad.1" DESTINATION "${share}/man/man1")
+install(FILES "${PROJECT_BINARY_DIR}/cli/dyad.bash" DESTINATION "${share}/bash-completion/completions" RENAME dyad)
+install(FILES "${PROJECT_BINARY_DIR}/cli/dyad.fish" DESTINATION "${share}/fish/vendor_completions.d")
+# Debian's zsh reads the first below /usr/local, and only the second below /usr.
+foreach(folder site-functions vendor-completions)
+  install(FILES "${PROJECT_BINARY_DIR}/cli/_dyad" DESTINATION "${share}/zsh/${folder}")
+endforeach()
 if(SKBUILD)
   return()
 endif()
@@ -18,7 +31,8 @@ install(DIRECTORY include/dyad DESTINATION include)
 install(DIRECTORY core baselines DESTINATION include/dyad FILES_MATCHING PATTERN "*.h")
 install(EXPORT dyadTargets NAMESPACE dyad:: DESTINATION "${package_folder}")
 write_basic_package_version_file(dyadConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/dyadConfig.cmake cmake/library_dependencies.cmake "${PROJECT_BINARY_DIR}/dyadConfigVersion.cmake"
+install(FILES cmake/dyadConfig.cmake cmake/finding.cmake cmake/library_dependencies.cmake
+              "${PROJECT_BINARY_DIR}/dyadConfigVersion.cmake"
         DESTINATION "${package_folder}")
 install(FILES LICENSE README.md DESTINATION share/doc/dyad)
 install(DIRECTORY docs DESTINATION share/doc/dyad)
@@ -31,7 +45,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS wordnet-base)
 # For find_package(dyad); the program needs none of them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libarchive-dev, libcurl4-openssl-dev, libdnnl-dev, libfmt-dev, libhwy-dev, libicu-dev, liblinear-dev, liborcus-dev, \
-libssl-dev, libstemmer-dev, libtbb-dev, libxxhash-dev, libzstd-dev, zlib1g-dev")
+list(JOIN dyad_library_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

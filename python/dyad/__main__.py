@@ -1,18 +1,6 @@
 """The dyad command."""
 
-import os
-import signal
-import sys
-from pathlib import Path
-
-
-def main() -> None:
-    # Python ignores these, and a program that it starts would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
-    program = Path(__file__).parent / "bin" / "dyad"
-    os.execv(program, ["dyad", *sys.argv[1:]])
-
+from _dyad_program import main
 
 if __name__ == "__main__":
     main()
