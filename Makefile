@@ -9,7 +9,9 @@ DEBIAN ?= bookworm trixie
 CMAKE_FLAGS ?=
 
 VENV = .venv/dev
-MAKE_WHEEL = CMAKE_ARGS='$(CMAKE_FLAGS)' scripts/make-wheel .venv/wheel $(BUILD)-wheel dist
+# Under pip the compiler gets the name and flags that it has here, so that ccache finds its objects.
+AS_BUILT = CXX=$${CXX:-c++} CMAKE_ARGS='$(CMAKE_FLAGS)'
+MAKE_WHEEL = $(AS_BUILT) scripts/make-wheel .venv/wheel $(BUILD)-wheel dist
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
 .PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
@@ -81,7 +83,7 @@ test-slow: test peers
 test-packages: all .venv/wheel/installed
 	@scripts/install-packages full
 	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad_library >&2
-	@wheel=$$($(MAKE_WHEEL)) && CMAKE_ARGS='$(CMAKE_FLAGS)' tests/installed/check $(BUILD) "$$wheel"
+	@wheel=$$($(MAKE_WHEEL)) && $(AS_BUILT) tests/installed/check $(BUILD) "$$wheel"
 
 test-readme: ## run the README's two commands in a minimal root of each release in DEBIAN
 	@scripts/install-packages roots
