@@ -28,8 +28,11 @@ void read_answers(std::string_view text) {
   PreparedData data;
   data.labels = StringTable::of(std::vector<std::string>{"a", "b"});
   data.class_sizes = {1, 30};
-  data.truths = {0, 1, 2};
+  data.training_sets = 20;
+  data.truths = {0, 1, 2, 0};
   data.is_numbered = text.size() % 2 == 0;
+  data.has_sets = text.size() % 4 < 2;
+  data.set_ends = {1, 3, 4};
   score_predictions(text, data, false);
 }
 
