@@ -42,7 +42,11 @@ float dot(std::span<const float> left, const float* right) { return sum_of_produ
 /// With a fixed size the query stays in registers.
 template <size_t words>
 HWY_INLINE void count_rows(std::span<const uint64_t, words> query, const uint64_t* signs, std::span<float> counts) {
+  // A page ahead, for the processor's own prefetching stops at the end of each.
+  constexpr ptrdiff_t words_ahead = 512;
+  const uint64_t* const end = signs + counts.size() * query.size();
   for (float& count : counts) {
+    if (end - signs > words_ahead) __builtin_prefetch(signs + words_ahead);
     int differences = 0;
     for (const uint64_t word : query) differences += __builtin_popcountll(word ^ *signs++);
     count = static_cast<float>(static_cast<int>(64 * query.size()) - differences);
