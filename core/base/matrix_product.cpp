@@ -66,6 +66,8 @@ struct ProductJob {
 };
 
 void add_product(const Strided& left, const float* right, size_t width, float* sums) {
+  // There is nothing to add, and `sums` or `right` may be null, as in a model with no terms.
+  if (left.rows == 0 || left.columns == 0) return;
   const size_t wide = width / product_step * product_step;
   ProductJob<false, product_step>{left, {right, width}, nullptr, {sums, width}}.run(wide);
   ProductJob<false, product_step / 2>{left, {right + wide, width}, nullptr, {sums + wide, width}}.run(width - wide);
