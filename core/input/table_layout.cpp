@@ -159,6 +159,12 @@ class TableFinder {
     return is_label(row[column]) || (!predicts_ && std::ranges::any_of(table.rows, repeats));
   }
 
+  /// Whether a line to be answered begins with a label, be it one that the model lacks.
+  bool begins_with_label(const Table& table, const HeadRow& row) const {
+    const auto begins_alike = [&](const HeadRow& other) { return other[0] == row[0] && other.cells != row.cells; };
+    return is_label(row[0]) || std::ranges::any_of(table.rows, begins_alike);
+  }
+
   [[noreturn]] void stop(const Table& table, const HeadRow& row, std::string_view doubt) const {
     fail_at(file_, row.line, "{}. {}. Give {}{}--text-column by name or by number from 1{}{}{}", doubt,
             list_columns(row.cells), request_.has_header() ? "" : "--header or --no-header, with ",
@@ -174,6 +180,8 @@ class TableFinder {
     if (as_full == 0 || is_same_name(row[0], "id")) return Verdict::header;
     if (naming != Naming::own && table.rows[0].filled() >= row.filled()) return Verdict::row;
     if (gives_columns_) return asks_by_name_ ? Verdict::header : Verdict::row;
+    // Labelled rows are neither a title nor a header, even if a class is named "text".
+    if (begins_with_label(table, row) || is_label(table.rows[0][0])) return Verdict::doubt;
     const bool stands_out = as_full == 1 || holds_for_most(table.below(row), std::mem_fn(&HeadRow::is_numbered));
     return stands_out && !row.is_numbered() ? Verdict::header : Verdict::doubt;
   }
@@ -231,9 +239,8 @@ class TableFinder {
           return other.line <= row.line && &other != &row && other.filled() > 1;
         });
     if (is_below_tabs && request_.layout.text("text_column").empty() && request_.has_header() != true) {
-      const auto shares_label = [&](const HeadRow& other) { return other[0] == row[0] && other.cells != row.cells; };
-      const bool has_label = is_label(row[0]) || std::ranges::any_of(table.rows, shares_label);
-      const bool is_plain = names_both || (predicts_ && parts.text.naming == Naming::own && !has_label);
+      const bool is_plain =
+          names_both || (predicts_ && parts.text.naming == Naming::own && !begins_with_label(table, row));
       return is_plain && table.delimiter == '\t' && format_ != "tsv" ? Verdict::doubt : Verdict::row;
     }
     const bool is_among_rows = gives_columns_ && parts.text.naming != Naming::own && table.as_full_above(row) > 1;

@@ -260,6 +260,13 @@ TEST_F(Predicting, TakesAnUnknownLabelNamedTextForARow) {
   EXPECT_LACKS(refusal, "--format tsv");
 }
 
+TEST_F(Predicting, SkipsNoLabelledRowOfACsvAsATitle) {
+  for (const char* rows : {"tea,green\ntext,dark\nmail,bakes\n", "games,green\ntext,dark\nmail,bakes\ntext,leaf\n"}) {
+    EXPECT_HAS(answers(rows), "this line may be a header or a row");
+    EXPECT_HAS(answers(rows, "--no-header --text-column 2"), "tea,bean,baker");
+  }
+}
+
 TEST_F(Predicting, SaysWhenItIgnoresWhatIsNoLabel) {
   EXPECT_EQ(answers("tea\tgreen\ngreen leaf\t\nbakes\tdark"), "tea,,bean");
   EXPECT_HAS(said, "line 2 (and 1 more line): what stands before the tab is no label of the model");
