@@ -1,8 +1,11 @@
 #include "experiments/process/process_tree.h"
 
 #include <fmt/core.h>
+#include <linux/kcmp.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -21,6 +24,9 @@ uint64_t proc_field(pid_t process, std::string_view file, std::string_view name)
   }
   return 0;
 }
+
+/// A child of vfork or posix_spawn lives in its parent's memory at first, and /proc gives each of them all of it.
+bool share_memory(pid_t first, pid_t second) { return syscall(SYS_kcmp, first, second, KCMP_VM, 0, 0) == 0; }
 
 }  // namespace
 
@@ -43,7 +49,11 @@ uint64_t resident_bytes(const std::vector<pid_t>& processes) {
   // Proportional sizes share out the pages of a fork, but are slow to read, and one process does not need them.
   if (processes.size() == 1) return 1024 * proc_field(processes[0], "status", "VmRSS:");
   uint64_t kibibytes = 0;
-  for (const pid_t process : processes) kibibytes += proc_field(process, "smaps_rollup", "Pss:");
+  for (auto process = processes.begin(); process != processes.end(); ++process) {
+    const auto has_its_memory = [&](pid_t counted) { return share_memory(counted, *process); };
+    if (std::none_of(processes.begin(), process, has_its_memory))
+      kibibytes += proc_field(*process, "smaps_rollup", "Pss:");
+  }
   return 1024 * kibibytes;
 }
 

@@ -45,6 +45,7 @@ TEST_F(Process, PeakMemoryAddsUpWorkersAndCountsSharedPagesOnce) {
   GTEST_SKIP() << "the shadow memory of the thread sanitizer counts towards the peak";
 #endif
   EXPECT_NEAR(static_cast<double>(run("hold 100 fork hold 150 sleep 2500").peak_bytes) / mebibyte, 400, 20);
+  EXPECT_NEAR(static_cast<double>(run("hold 200 share sleep 1000").peak_bytes) / mebibyte, 200, 20);
 }
 
 TEST_F(Process, ReportsHowItEnded) {

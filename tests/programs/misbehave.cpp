@@ -1,7 +1,9 @@
 // A program for the harness to supervise. Its arguments are steps, taken in order.
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -16,6 +18,13 @@ void hold_mebibytes(size_t count) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) std::abort();
   std::memset(memory, 1, size);
+}
+
+/// Starts a process in this one's memory, as posix_spawn does until its child has a program of its own.
+void share_memory() {
+  alignas(16) static std::array<char, 1 << 16> stack;
+  const auto wait = [](void*) { return pause(); };
+  if (clone(wait, stack.data() + stack.size(), CLONE_VM | SIGCHLD, nullptr) < 0) std::abort();
 }
 
 void answer_every_line(const char* input, const char* output, const char* label) {
@@ -36,6 +45,7 @@ int main(int count, char** words) {
     if (step == "crash") std::raise(SIGKILL);
     if (step == "say") std::puts(words[++at]);
     if (step == "fork") (void)!fork();
+    if (step == "share") share_memory();
     if (step == "detach") setsid();
     if (step == "note-pid") std::ofstream(words[++at], std::ios::app) << getpid() << '\n' << std::flush;
     if (step == "write") {
