@@ -15,7 +15,13 @@ namespace {
 /// Rows whose new rivals are sought together, with the weights held still, so that threads can share the search.
 constexpr size_t rows_per_block = 128;
 constexpr size_t rows_per_task = 64;
+/// A search of all classes costs several passes over the working sets, so those grow quickly.
 constexpr size_t fewest_new_rivals = 8;
+constexpr size_t new_rivals_for_each_kept = 2;
+/// Polishing divides a sweep's gap by this, for the next sweep's new rivals would undo more.
+constexpr double polishing_gain = 10;
+/// From so many times the gap that is wanted, it goes all the way, which often spares a sweep.
+constexpr double finishing_gain = 100;
 constexpr size_t most_polishing_passes = 10;
 
 /// The classes that a row's α may be non-zero for; its own class is first.
@@ -106,9 +112,9 @@ class Solver {
       set.alphas[kept++] = set.alphas[place];
     }
     set.labels.resize(kept);
-    const float bar = (lowest + highest) / 2;
-    for (const Scored& rival : selectors_.local().select(gradients, std::max(fewest_new_rivals, kept))) {
-      if (rival.score <= bar) break;
+    for (const Scored& rival :
+         selectors_.local().select(gradients, std::max(fewest_new_rivals, new_rivals_for_each_kept * kept))) {
+      if (rival.score <= lowest) break;
       highest = std::max(highest, rival.score);
       set.labels.push_back(rival.label);
     }
@@ -169,7 +175,8 @@ class Solver {
     std::vector<uint32_t> rows;
     std::copy_if(order_.begin(), order_.end(), std::back_inserter(rows),
                  [&](uint32_t row) { return sets_[row].labels.size() > 1; });
-    const double goal = std::max({swept_gap / 10, beta_.gap(squared_lengths_), enough});
+    const double usual_goal = swept_gap < finishing_gain * enough ? 0 : swept_gap / polishing_gain;
+    const double goal = std::max({usual_goal, beta_.gap(squared_lengths_), enough});
     const double negligible = goal / 2 / static_cast<double>(rows.size() + 1);
     double gap = swept_gap;
     for (size_t pass = 0; pass < most_polishing_passes && gap > goal; ++pass) {

@@ -118,7 +118,7 @@ class SparseVectors : public ClassVectors {
 
 std::unique_ptr<ClassVectors> make_sparse_vectors(const SparseRows& rows, uint32_t classes) {
   // Reading the α of so many rows costs about as much as looking up the weights of a working set.
-  constexpr size_t most_rows_of_rare_term = 32;
+  constexpr size_t most_rows_of_rare_term = 16;
   // With few classes, a term's weights soon fill their row, and cost little.
   constexpr size_t classes_for_each_row = 100;
   return std::make_unique<SparseVectors>(rows, classes,

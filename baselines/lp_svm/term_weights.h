@@ -9,7 +9,7 @@
 
 namespace dyad::lp {
 
-/// One term's weight in each class: a hash table, until an array over all classes would be no larger.
+/// One term's weight in each class: a hash table, until an array over all classes would be the faster.
 class TermWeights {
  public:
   /// Free slots have so many labels past the last class. With one, each addition to it would wait for the last.
@@ -52,6 +52,9 @@ class TermWeights {
   }
 
  private:
+  /// SIMD adds so many weights of an array in the time that one slot takes.
+  static constexpr size_t classes_a_slot = 8;
+
   struct Slot {
     uint32_t label;
     float weight;
@@ -71,7 +74,7 @@ class TermWeights {
     old.for_each(classes, [&](uint32_t /*label*/, float /*weight*/) { ++needed; });
     const size_t capacity = std::bit_ceil(std::max<size_t>(16, needed * 3 / 2));
     used_ = capacity_ = 0;
-    if (capacity * sizeof(Slot) >= classes * sizeof(float)) {
+    if (capacity * classes_a_slot >= classes) {
       dense_ = std::make_unique<float[]>(kernels::padded(classes));
       old.for_each(classes, [&](uint32_t label, float weight) { dense_[label] = weight; });
       return;
