@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <climits>
 #include <cmath>
+#include <cstring>
 #include <filesystem>
 #include <numeric>
 #include <utility>
@@ -34,6 +37,22 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return costs.back();
 }
 
+/// Eight bytes at a time, for most tokens end within them, and where is a branch that the processor cannot foresee.
+size_t first_blank(std::string_view text) {
+  constexpr uint64_t each_byte = 0x0101010101010101;
+  size_t at = 0;
+  for (uint64_t bytes = 0; at + sizeof bytes <= text.size(); at += sizeof bytes) {
+    std::memcpy(&bytes, &text[at], sizeof bytes);
+    // The lowest bit is in the first byte that is no greater than a space.
+    const uint64_t low = (bytes - each_byte * (' ' + 1)) & ~bytes & each_byte << (CHAR_BIT - 1);
+    if (low == 0) continue;
+    at += std::countr_zero(low) / CHAR_BIT;
+    break;
+  }
+  while (at < text.size() && !is_blank(text[at])) ++at;
+  return at;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -55,7 +74,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 
 std::string_view take_token(std::string_view& text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  const std::string_view token = text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin());
+  const std::string_view token = text.substr(0, first_blank(text));
   text.remove_prefix(token.size());
   return token;
 }

@@ -13,17 +13,22 @@ float dampened(float count) { return count > 1 ? 1 + std::log(count) : count; }
 
 // Whether a count is above 1 is a branch that the processor cannot foresee, so small counts are looked up.
 void dampen(std::span<const float> counts, std::span<float> weights) {
-  constexpr uint32_t small_counts = 32;
+  constexpr uint32_t small_counts = 256;
   static const std::array<float, small_counts> of_small = [] {
     std::array<float, small_counts> table{};
     for (size_t count = 0; count < table.size(); ++count) table[count] = dampened(static_cast<float>(count));
     return table;
   }();
-  for (size_t entry = 0; entry < counts.size(); ++entry) {
-    // Adding 2^23 puts a small whole number in the lowest bits.
-    const uint32_t whole = std::bit_cast<uint32_t>(counts[entry] + 0x1p23F) % small_counts;
-    const bool is_small = std::bit_cast<uint32_t>(static_cast<float>(whole)) == std::bit_cast<uint32_t>(counts[entry]);
-    weights[entry] = is_small ? of_small[whole] : dampened(counts[entry]);
+  // Adding 2^23 puts a small whole number in the lowest bits.
+  const auto whole_of = [](float count) { return std::bit_cast<uint32_t>(count + 0x1p23F) % small_counts; };
+  // With no early exit the loop vectorises.
+  uint32_t others = 0;
+  for (const float count : counts)
+    others |=
+        std::bit_cast<uint32_t>(static_cast<float>(static_cast<int>(whole_of(count)))) ^ std::bit_cast<uint32_t>(count);
+  for (size_t entry = 0; entry < counts.size(); ++entry) weights[entry] = of_small[whole_of(counts[entry])];
+  for (size_t entry = 0; others != 0 && entry < counts.size(); ++entry) {
+    if (static_cast<float>(whole_of(counts[entry])) != counts[entry]) weights[entry] = dampened(counts[entry]);
   }
 }
 
@@ -60,8 +65,12 @@ double inverse_document_frequency(double documents, double documents_with_term) 
 
 Weighting Weighting::fit(Kind kind, const SparseRows& rows) {
   std::vector<float> idf = large_vector<float>(rows.columns);
+  // Few terms have a frequency of their own. No idf is 0.
+  std::vector<float> of_frequency(rows.size() + 1);
   std::ranges::transform(document_frequencies(rows), idf.begin(), [&](uint32_t frequency) {
-    return static_cast<float>(inverse_document_frequency(static_cast<double>(rows.size()), frequency));
+    float& known = of_frequency[frequency];
+    if (known == 0) known = static_cast<float>(inverse_document_frequency(static_cast<double>(rows.size()), frequency));
+    return known;
   });
   return {kind, std::move(idf)};
 }

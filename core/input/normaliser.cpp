@@ -3,6 +3,7 @@
 #include <unicode/locid.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/strings.h"
@@ -28,13 +29,11 @@ std::string lowered(std::string_view text) {
 
 /// Every form comes to this, and ICU would take several times as long.
 std::string normalised_ascii(std::string_view text) {
-  std::string kept;
-  kept.reserve(text.size());
-  for (const char letter : text) {
-    const bool is_space = letter == 0 || is_blank(letter);
-    if (!is_space) kept.push_back(ascii_lower(letter));
-    if (is_space && !kept.ends_with(' ')) kept.push_back(' ');
-  }
+  std::string kept(text);
+  for (char& letter : kept) letter = letter == 0 || is_blank(letter) ? ' ' : ascii_lower(letter);
+  // One test, not two, so that a single space is no branch.
+  const auto are_spaces = [](char first, char second) { return ((first ^ ' ') | (second ^ ' ')) == 0; };
+  kept.erase(std::unique(kept.begin(), kept.end(), are_spaces), kept.end());
   return kept;
 }
 

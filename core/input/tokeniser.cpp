@@ -61,22 +61,44 @@ void Tokeniser::add_words(std::string_view words, std::vector<uint32_t>& numbers
   }
 }
 
+Tokeniser::Piece Tokeniser::split_piece(std::string_view piece) {
+  const auto first = static_cast<uint32_t>(piece_words_.size());
+  add_words(splitter_.split(piece), piece_words_);
+  const auto count = static_cast<uint32_t>(piece_words_.size() - first);
+  return {count, count == 1 ? piece_words_[first] : first};
+}
+
 // Each step is a loop of its own, so that its cache misses overlap.
+void Tokeniser::number_pieces(std::string_view text) {
+  find_token_bounds(text, bounds_);
+  const auto piece = [&](size_t index) {
+    return std::string_view(text.data() + bounds_[2 * index], text.data() + bounds_[2 * index + 1]);
+  };
+  hashes_.resize(bounds_.size() / 2);
+  piece_numbers_.resize(hashes_.size());
+  for (size_t index = 0; index < hashes_.size(); ++index)
+    seen_pieces_.prefetch(hashes_[index] = hash_bytes(piece(index)));
+  for (size_t index = 0; index < hashes_.size(); ++index) {
+    const uint32_t number = piece_numbers_[index] = seen_pieces_.number(hashes_[index]);
+    while (number >= pieces_.size()) pieces_.push_back(split_piece(piece(index)));
+    __builtin_prefetch(&pieces_[number]);
+  }
+}
+
 void Tokeniser::find_words(std::string_view text) {
   numbers_.clear();
   if (kind_of_words_ != Words::unicode || normalisation_ != Normalisation::fold)
     return add_words(words_of(text), numbers_);
-  find_token_bounds(text, bounds_);
-  const auto piece = [&](size_t index) { return text.substr(0, bounds_[2 * index + 1]).substr(bounds_[2 * index]); };
-  hashes_.resize(bounds_.size() / 2);
-  for (size_t index = 0; index < hashes_.size(); ++index) pieces_.prefetch(hashes_[index] = hash_bytes(piece(index)));
-  for (size_t index = 0; index < hashes_.size(); ++index) {
-    const size_t number = pieces_.number(hashes_[index]);
-    while (number + 1 >= piece_starts_.size()) {
-      add_words(splitter_.split(piece(index)), piece_words_);
-      piece_starts_.push_back(piece_words_.size());
+  number_pieces(text);
+  for (const uint32_t number : piece_numbers_) {
+    const auto [count, first] = pieces_[number];
+    if (count == 1) {
+      numbers_.push_back(first);
+      __builtin_prefetch(&words_[first]);
+      if (names_ != nullptr) __builtin_prefetch(&spellings_[first]);
+    } else {
+      numbers_.insert(numbers_.end(), piece_words_.data() + first, piece_words_.data() + first + count);
     }
-    for (size_t at = piece_starts_[number]; at < piece_starts_[number + 1]; ++at) numbers_.push_back(piece_words_[at]);
   }
 }
 

@@ -44,10 +44,19 @@ class Tokeniser {
     std::string marked;
   };
 
+  /// The words between two blanks. Nearly always there is one, and it is then found without a further read.
+  struct Piece {
+    uint32_t word_count;
+    /// The word if there is one, and else where the words begin in `piece_words_`.
+    uint32_t first;
+  };
+
   /// The values of the option `words`.
   enum class Words { unicode, runs, none };
 
   uint32_t look_up(std::string_view spelling);
+  Piece split_piece(std::string_view piece);
+  void number_pieces(std::string_view text);
   void find_words(std::string_view text);
   void add_words(std::string_view words, std::vector<uint32_t>& numbers);
   uint32_t name_of(std::string_view spelling);
@@ -72,13 +81,14 @@ class Tokeniser {
   KeyNumbering seen_;
   std::vector<Word> words_;
   std::vector<Spelling> spellings_;
-  // So do the pieces between blanks. Each has a stretch of `piece_words_`.
-  KeyNumbering pieces_;
-  std::vector<uint32_t> piece_starts_ = {0};
+  // So do the pieces between blanks.
+  KeyNumbering seen_pieces_;
+  std::vector<Piece> pieces_;
   std::vector<uint32_t> piece_words_;
-  /// Of the text in hand: where its pieces begin and end, their hashes, and its words.
+  /// Of the text in hand: where its pieces begin and end, their hashes and numbers, and its words.
   std::vector<uint32_t> bounds_;
   std::vector<uint64_t> hashes_;
+  std::vector<uint32_t> piece_numbers_;
   std::vector<uint32_t> numbers_;
   std::string runs_;
   std::vector<size_t> letter_starts_;

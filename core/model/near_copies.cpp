@@ -33,8 +33,9 @@ class CopyFinder {
         word_count_(vocabulary.word_count()),
         first_gram_(vocabulary.first_gram()),
         rows_with_(word_count_) {
-    for (size_t row = 0; row < rows.size(); ++row) {
-      for (const uint32_t word : words_of(row)) ++rows_with_[word];
+    words_.reserve(rows.size());
+    for (const ClassRow& row : rows) {
+      for (const uint32_t word : words_.emplace_back(between(row.terms, 0, word_count_))) ++rows_with_[word];
     }
     for (const uint32_t count : rows_with_)
       squares_.push_back(count > 1 ? std::pow(inverse_document_frequency(static_cast<double>(rows.size()), count), 2)
@@ -45,7 +46,7 @@ class CopyFinder {
   void mark(uint32_t begin, uint32_t end, std::vector<uint32_t>& originals) const {
     std::vector<uint32_t> order(end - begin);
     std::iota(order.begin(), order.end(), begin);
-    std::ranges::stable_sort(order, {}, [&](uint32_t row) { return words_of(row).size(); });
+    std::ranges::stable_sort(order, {}, [&](uint32_t row) { return words_[row].size(); });
     std::unordered_map<uint32_t, std::vector<uint32_t>> originals_with;
     for (const uint32_t row : order) {
       const std::vector<uint32_t> rarest = rarest_words(row);
@@ -62,13 +63,13 @@ class CopyFinder {
   }
 
  private:
-  Terms words_of(size_t row) const { return between(rows_[row].terms, 0, word_count_); }
   Terms pairs_of(size_t row) const { return between(rows_[row].terms, word_count_, first_gram_); }
 
   /// Of those that another row has too.
   std::vector<uint32_t> rarest_words(uint32_t row) const {
     std::vector<uint32_t> words;
-    std::ranges::copy_if(words_of(row), std::back_inserter(words), [&](uint32_t word) { return rows_with_[word] > 1; });
+    words.reserve(words_[row].size());
+    std::ranges::copy_if(words_[row], std::back_inserter(words), [&](uint32_t word) { return rows_with_[word] > 1; });
     const auto count = static_cast<ptrdiff_t>(std::min(words.size(), searched_words));
     std::ranges::partial_sort(words, words.begin() + count, {},
                               [&](uint32_t word) { return std::pair(rows_with_[word], word); });
@@ -84,6 +85,7 @@ class CopyFinder {
 
   static std::vector<uint32_t> shared(Terms first, Terms second) {
     std::vector<uint32_t> terms;
+    terms.reserve(first.size());
     std::ranges::set_intersection(first, second, std::back_inserter(terms));
     return terms;
   }
@@ -97,18 +99,18 @@ class CopyFinder {
   }
 
   bool are_alike(uint32_t row, uint32_t original) const {
+    const Terms own = words_[row];
+    const Terms other = words_[original];
+    const double least_product = least_cosine * std::sqrt(squared_length(own) * squared_length(other));
+    if (squared_length(shared(own, other)) < least_product && !differ_by_a_slip(own, other)) return false;
     const Terms pairs = pairs_of(original);
-    if (pairs.empty() || 2 * shared(pairs_of(row), pairs).size() < pairs.size()) return false;
-    const Terms own = words_of(row);
-    const Terms other = words_of(original);
-    return squared_length(shared(own, other)) >=
-               least_cosine * std::sqrt(squared_length(own) * squared_length(other)) ||
-           differ_by_a_slip(own, other);
+    return !pairs.empty() && 2 * shared(pairs_of(row), pairs).size() >= pairs.size();
   }
 
   std::span<const ClassRow> rows_;
   uint32_t word_count_;
   uint32_t first_gram_;
+  std::vector<Terms> words_;
   std::vector<uint32_t> rows_with_;
   /// Each word's squared idf; 0 for a word of one row.
   std::vector<double> squares_;

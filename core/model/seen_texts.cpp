@@ -43,6 +43,7 @@ constexpr double belief_in_equal_vectors = 0.1;
 uint64_t hash_of_terms(const Document& document, const Vocabulary& vocabulary) {
   const Row row = document.terms;
   uint64_t hash = document.given_vector().empty() ? 0 : hash_of_vector(document.vector);
+  for (const uint32_t term : row.ids) __builtin_prefetch(&vocabulary.keys()[term]);
   for (size_t entry = 0; entry < row.size(); ++entry)
     hash += mix_bits(mix_bits(vocabulary.keys()[row.ids[entry]]) + std::bit_cast<uint32_t>(row.values[entry]));
   return hash;
@@ -58,6 +59,7 @@ uint32_t hash_of_spelling(std::string_view text) {
     for (const auto& [typeset, typed] : typeset_marks) folded = replace_all(folded, typeset, typed);
   }
   std::string spelling;
+  spelling.reserve(folded.size() + 1);
   rest = folded;
   for (std::string_view word = take_token(rest); !word.empty(); word = take_token(rest)) {
     word = word.substr(0, word.find_last_not_of(sentence_marks) + 1);

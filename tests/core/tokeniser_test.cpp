@@ -60,5 +60,16 @@ TEST(Tokeniser, FindsTheBoundsOfTheTokensThatAreTakenOneByOne) {
   });
 }
 
+TEST(Tokeniser, EndsATokenOnlyAtABlankAmongAllBytes) {
+  for (int byte = 0; byte < 256; ++byte) {
+    for (size_t place = 1; place < 20; ++place) {
+      std::string text = std::string(20, 'a') + " and more words";
+      text[place] = static_cast<char>(byte);
+      std::string_view rest = text;
+      ASSERT_EQ(take_token(rest).size(), is_blank(text[place]) ? place : 20) << byte;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace dyad::testing
