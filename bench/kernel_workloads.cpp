@@ -47,12 +47,35 @@ struct Buffers {
   }
 };
 
-/// `call(kernel, buffers)` returns the items that it went through.
-template <class Kernel, class Call>
+/// The rare terms of a query, and a shortlist to look for.
+struct Postings {
+  static constexpr uint32_t classes = 16'000;
+  static constexpr uint32_t list_size = 128;
+  static constexpr uint32_t candidates = 28;
+
+  PackedNumbers postings;
+  std::vector<kernels::PostingList> lists;
+  std::vector<uint32_t> labels;
+  std::vector<uint8_t> is_wanted = std::vector<uint8_t>(classes);
+  std::vector<uint32_t> found_lists;
+  std::vector<uint32_t> found_places;
+
+  explicit Postings(size_t count) : found_lists(count + kernels::block), found_places(found_lists.size()) {
+    Random random(1);
+    PackedNumbers::Builder builder(count, UINT32_MAX);
+    for (size_t place = 0; place < count; ++place) builder.set(place, random.below(classes << rounding::level_bits));
+    postings = std::move(builder).build();
+    for (size_t first = 0; first < count; first += list_size) lists.push_back({first, list_size});
+    while (labels.size() < candidates) is_wanted[labels.emplace_back(random.below(classes))] = 1;
+  }
+};
+
+/// `call(kernel, input)` returns the items that it went through.
+template <class Input = Buffers, class Kernel, class Call>
 void add_twins(std::vector<Workload>& all, const std::string& name, Kernel* simd, Kernel* scalar, Call call) {
   for (Kernel* kernel : {simd, scalar}) {
     all.push_back({name + (kernel == simd ? "/simd" : "/scalar"), {4096, 131'072}, [=](size_t size) -> Run {
-                     return [=, buffers = std::make_shared<Buffers>(size)] { return Done{call(kernel, *buffers)}; };
+                     return [=, input = std::make_shared<Input>(size)] { return Done{call(kernel, *input)}; };
                    }});
   }
 }
@@ -69,10 +92,7 @@ Run read_memory(size_t bytes) {
   };
 }
 
-}  // namespace
-
-std::vector<Workload> kernel_workloads() {
-  std::vector<Workload> all = {{"read_memory", {size_t{1} << 18, size_t{1} << 23, size_t{1} << 29}, read_memory}};
+void add_search_kernels(std::vector<Workload>& all) {
   add_twins(all, "sum_rows", kernels::sum_rows, plain::sum_rows,
             [](auto* kernel, Buffers& b) { return kernel(b.rows, b.output), b.size * row_count; });
   add_twins(all, "sum_byte_rows", kernels::sum_byte_rows, plain::sum_byte_rows, [](auto* kernel, Buffers& b) {
@@ -104,6 +124,26 @@ std::vector<Workload> kernel_workloads() {
   });
   add_twins(all, "collect_at_least", kernels::collect_at_least, plain::collect_at_least,
             [](auto* kernel, Buffers& b) { return keep(kernel(b.scores(), 0.999F, 32, b.places.data())), b.size; });
+  add_twins<Postings>(
+      all, "find_postings", kernels::find_postings, plain::find_postings, [](auto* kernel, Postings& p) {
+        keep(kernel(p.postings, p.lists, {p.labels, p.is_wanted.data()}, p.found_lists.data(), p.found_places.data()));
+        return p.postings.size();
+      });
+}
+
+void add_vector_kernels(std::vector<Workload>& all) {
+  add_twins(all, "dot", kernels::dot, plain::dot<float>,
+            [](auto* kernel, Buffers& b) { return keep(kernel(b.scores(), &b.values[b.size])), b.size; });
+  add_twins(all, "dot_with_bytes", kernels::dot_with_bytes, plain::dot<int8_t>,
+            [](auto* kernel, Buffers& b) { return keep(kernel(b.bytes, b.values.data())), b.size; });
+  add_twins(all, "count_agreements", kernels::count_agreements, plain::count_agreements, [](auto* kernel, Buffers& b) {
+    // The 384 signs of a small encoder.
+    constexpr size_t words = 6;
+    return kernel(std::span(b.keys).last(words), b.keys.data(), std::span(b.output).first(b.size / words)), b.size;
+  });
+}
+
+void add_scorer_kernels(std::vector<Workload>& all) {
   add_twins(all, "add_product", kernels::add_product, plain::add_product, [](auto* kernel, Buffers& b) {
     return kernel({b.values.data(), b.size / 64, 64, 64, 1}, b.values.data(), 64, b.output.data()), b.size * 64;
   });
@@ -128,6 +168,15 @@ std::vector<Workload> kernel_workloads() {
   });
   add_twins(all, "squash", kernels::squash, plain::squash,
             [](auto* kernel, Buffers& b) { return kernel(b.fresh_output()), b.size; });
+}
+
+}  // namespace
+
+std::vector<Workload> kernel_workloads() {
+  std::vector<Workload> all = {{"read_memory", {size_t{1} << 18, size_t{1} << 23, size_t{1} << 29}, read_memory}};
+  add_search_kernels(all);
+  add_vector_kernels(all);
+  add_scorer_kernels(all);
   return all;
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <vector>
 
+#include "core/index/dense_kernels.h"
 #include "core/index/kernels.h"
+#include "core/index/posting_kernels.h"
+#include "core/index/rounded_terms.h"
 #include "core/reduction/dyad/network_kernels.h"
 
 // The scalar twin of each SIMD kernel. The tests hold the two equal, and the benchmarks time them side by side.
@@ -71,6 +75,33 @@ inline void sort_few(std::span<const uint64_t> keys, uint64_t* sorted) {
 
 inline void find_places(std::span<const uint32_t> sought, std::span<const uint32_t> ids, uint32_t* places) {
   for (const uint32_t id : sought) *places++ = std::upper_bound(ids.begin() + 1, ids.end(), id) - ids.begin() - 1;
+}
+
+inline size_t find_postings(const PackedNumbers& postings, std::span<const kernels::PostingList> lists,
+                            kernels::WantedClasses wanted, uint32_t* found_lists, uint32_t* found_places) {
+  size_t count = 0;
+  for (uint32_t list = 0; list < lists.size(); ++list) {
+    for (uint32_t place = 0; place < lists[list].size; ++place) {
+      if (wanted.is_wanted[postings[lists[list].first + place] >> rounding::level_bits] == 0) continue;
+      found_lists[count] = list;
+      found_places[count++] = place;
+    }
+  }
+  return count;
+}
+
+template <class Value>
+float dot(std::span<const Value> left, const float* right) {
+  float sum = 0;
+  for (const Value value : left) sum += static_cast<float>(value) * *right++;
+  return sum;
+}
+
+inline void count_agreements(std::span<const uint64_t> query, const uint64_t* signs, std::span<float> counts) {
+  for (float& count : counts) {
+    count = 0;
+    for (const uint64_t word : query) count += static_cast<float>(std::popcount(~(word ^ *signs++)));
+  }
 }
 
 inline size_t collect_at_least(std::span<const float> scores, float threshold, size_t ties, uint32_t* places) {

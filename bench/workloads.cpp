@@ -151,8 +151,8 @@ Run pairs(size_t classes) {
 Run scorer(size_t candidates) {
   const size_t inputs = FeatureMaker::inputs_for(Scorer::over(all_evidence(), {}).features.size());
   const size_t units = tuning.network.hidden_units;
-  const Network network{inputs, units, std::vector<float>((inputs + 1) * units, 0.01F)};
-  return [network, features = std::vector<float>(candidates * inputs, 0.5F), hidden = std::vector<float>(),
+  const Network network{inputs, units, AlignedVector<float>((inputs + 1) * units, 0.01F)};
+  return [network, features = std::vector<float>(candidates * inputs, 0.5F), hidden = AlignedVector<float>(),
           scores = std::vector<float>(candidates)]() mutable {
     network.score(features, hidden, scores);
     return Done{scores.size()};

@@ -18,6 +18,12 @@ PackedNumbers::Builder::Builder(size_t count, uint64_t greatest)
 PackedNumbers::PackedNumbers(Array<uint8_t> bytes, size_t count, size_t width)
     : bytes_(std::move(bytes)), all_{bytes_.data(), count, width, ~uint64_t{0} >> 8 * (word_bytes - width)} {}
 
+PackedNumbers PackedNumbers::low_bits(int count) const {
+  PackedNumbers low = *this;
+  low.all_.mask &= (uint64_t{1} << count) - 1;
+  return low;
+}
+
 bool PackedNumbers::are_below(uint64_t bound) const {
   for (size_t place = 0; place < size(); ++place) {
     if (all_[place] >= bound) return false;

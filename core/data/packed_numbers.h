@@ -27,7 +27,7 @@ class PackedNumbers {
       return word & mask;
     }
     size_t size() const { return count; }
-    /// Empty unless each takes four bytes.
+    /// Empty unless each takes four bytes. They are not masked.
     std::span<const uint32_t> words() const {
       if (width != sizeof(uint32_t)) return {};
       return {reinterpret_cast<const uint32_t*>(first), count};
@@ -81,6 +81,8 @@ class PackedNumbers {
   View between(size_t begin, size_t end) const {
     return {all_.first + begin * all_.width, end - begin, all_.width, all_.mask};
   }
+  /// The same numbers without their other bits.
+  PackedNumbers low_bits(int count) const;
   bool are_below(uint64_t bound) const;
   /// Whether they cut so many entries into so many rows.
   bool are_offsets(size_t rows, size_t entries) const;

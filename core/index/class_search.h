@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/aligned_vector.h"
 #include "core/index/class_index.h"
 
 namespace dyad {
@@ -38,7 +39,7 @@ class ClassSearch {
   SearchScratch scratch_;
   std::vector<RareTerm> rare_terms_;
   /// The scores of a packed index, in whole numbers, and the greatest of each group of them.
-  std::vector<uint16_t> sums_;
+  AlignedVector<uint16_t> sums_;
   std::vector<uint16_t> maxima_;
   std::vector<uint64_t> keys_;
   std::vector<Scored> best_;

@@ -11,7 +11,7 @@ namespace {
 
 /// Up to these sizes the quadratic kernels are the faster.
 constexpr size_t few_values = 192;
-constexpr size_t few_keys = 64;
+constexpr size_t few_keys = 160;
 
 }  // namespace
 

@@ -24,11 +24,6 @@ std::vector<CoarseRows::Scale> scales_of(const PackedClasses::CommonTerms& commo
   return scales;
 }
 
-bool are_sane(const PackedClasses::RareTerms& rare, uint32_t terms, uint32_t classes) {
-  if (!rare.starts.are_offsets(terms, rare.postings.size()) || rare.codes.size() != rare.postings.size()) return false;
-  return rare.postings.are_below(uint64_t{classes} << level_bits) && rare.codes.are_below(rare.tallies.size());
-}
-
 bool are_sane(const PackedClasses::CommonTerms& common, uint32_t classes) {
   if (!common.starts.are_offsets(classes, common.entries.size())) return false;
   for (uint32_t label = 0; label < classes; ++label) {
@@ -70,9 +65,7 @@ void PackedClasses::make_coarse_rows() {
 
 void PackedClasses::save(ModelWriter& writer) const {
   rare.starts.save(writer, "packed.rare.starts");
-  rare.postings.save(writer, "packed.rare.postings");
-  rare.codes.save(writer, "packed.rare.codes");
-  writer.put_array("packed.rare.tallies", rare.tallies);
+  rare.entries.save(writer, "packed.rare");
   writer.put_array("packed.rare.svm_weights", rare.svm_weights);
   common.numbers.save(writer, "packed.common.numbers");
   writer.put_array("packed.common.bitmaps", common.bitmaps);
@@ -89,11 +82,9 @@ PackedClasses PackedClasses::load(const ModelReader& reader, uint32_t terms, uin
   PackedClasses packed;
   RareTerms& rare = packed.rare;
   rare.starts = PackedNumbers::load(reader, "packed.rare.starts");
-  rare.postings = PackedNumbers::load(reader, "packed.rare.postings");
-  rare.codes = PackedNumbers::load(reader, "packed.rare.codes");
-  rare.tallies = reader.array<ClassTerm>("packed.rare.tallies");
+  rare.entries = TalliedPostings::load(reader, "packed.rare", classes);
   rare.svm_weights = reader.array<int8_t>("packed.rare.svm_weights");
-  reader.require(are_sane(rare, terms, classes), "packed.rare");
+  reader.require(rare.starts.are_offsets(terms, rare.postings().size()), "packed.rare");
   CommonTerms& common = packed.common;
   common.numbers = RankedBits::load(reader, "packed.common.numbers", terms);
   common.bitmaps = reader.array<uint64_t>("packed.common.bitmaps", classes * common.bitmap_words());
@@ -103,7 +94,7 @@ PackedClasses PackedClasses::load(const ModelReader& reader, uint32_t terms, uin
   common.svm_weights = reader.array<int8_t>("packed.common.svm_weights");
   common.scales = reader.array<CoarseRows::Scale>("packed.common.scales", common.numbers.count());
   reader.require(are_sane(common, classes), "packed.common");
-  reader.require(!packed.has_svm_weights() || (rare.svm_weights.size() == rare.postings.size() &&
+  reader.require(!packed.has_svm_weights() || (rare.svm_weights.size() == rare.postings().size() &&
                                                common.svm_weights.size() == common.entries.size()),
                  "packed.rare.svm_weights");
   packed.per_factor = reader.array<float>("packed.per_factor", classes);

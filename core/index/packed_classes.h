@@ -3,11 +3,13 @@
 #include "core/data/packed_numbers.h"
 #include "core/data/ranked_bits.h"
 #include "core/index/coarse_rows.h"
+#include "core/index/posting_kernels.h"
 #include "core/index/rounded_terms.h"
+#include "core/index/tallied_postings.h"
 
 namespace dyad {
 
-/// What each class has of each term, rounded, in four to six bytes an entry. One copy serves both the search and the
+/// What each class has of each term, rounded, in about four bytes an entry. One copy serves both the search and the
 /// features. Immutable.
 ///
 /// A rare term has a list of its classes. The search reads all of it, so it is in the cache when the candidates'
@@ -16,14 +18,15 @@ namespace dyad {
 struct PackedClasses {
   struct RareTerms {
     PackedNumbers starts;
-    /// A class and, in the low bits, a level.
-    PackedNumbers postings;
-    /// For each posting, a place in `tallies`.
-    PackedNumbers codes;
-    Array<ClassTerm> tallies;
+    TalliedPostings entries;
     Array<int8_t> svm_weights;
 
-    PackedNumbers::View of_term(uint32_t term) const { return postings.between(starts[term], starts[term + 1]); }
+    /// A class and, in the low bits, a level.
+    const PackedNumbers& postings() const { return entries.postings(); }
+    PackedNumbers::View of_term(uint32_t term) const { return postings().between(starts[term], starts[term + 1]); }
+    kernels::PostingList list_of(uint32_t term) const {
+      return {starts[term], static_cast<uint32_t>(starts[term + 1] - starts[term])};
+    }
   };
 
   struct CommonTerms {
@@ -57,8 +60,8 @@ struct PackedClasses {
   bool has_svm_weights() const { return !rare.svm_weights.empty() || !common.svm_weights.empty(); }
 
   ClassTerm rare_entry(size_t place) const {
-    const uint64_t posting = rare.postings[place];
-    return rounding::restored(rare.tallies[rare.codes[place]], posting, per_factor[posting >> rounding::level_bits]);
+    const uint64_t posting = rare.postings()[place];
+    return rounding::restored(rare.entries.tally(place), posting, per_factor[posting >> rounding::level_bits]);
   }
   ClassTerm common_entry(size_t place, uint32_t label) const {
     const uint64_t entry = common.entries[place];

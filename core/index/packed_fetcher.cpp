@@ -6,10 +6,6 @@ namespace {
 
 using rounding::level_bits;
 
-/// Searching for one class costs as much as scanning so many postings: by halving, and with SIMD.
-constexpr size_t postings_a_plain_search = 6;
-constexpr size_t postings_a_wide_search = 2;
-
 class PackedFetcher final : public TermFetcher {
  public:
   explicit PackedFetcher(const PackedClasses& packed)
@@ -19,99 +15,61 @@ class PackedFetcher final : public TermFetcher {
         ranks_(packed.common.bitmap_words()) {}
 
   void fetch(Row query, std::span<const uint32_t> labels, FetchedTerms table) override {
-    if (places_.size() < labels.size()) places_.resize(labels.size());
-    last_postings_.resize(labels.size());
     for (uint32_t column = 0; column < labels.size(); ++column) {
-      last_postings_[column] = labels[column] << level_bits | rounding::level_mask;
       is_wanted_[labels[column]] = 1;
       column_of_[labels[column]] = column;
       prefetch(packed_.common.bitmap_of(labels[column]));
       packed_.common.starts.prefetch(labels[column]);
       __builtin_prefetch(&packed_.per_factor[labels[column]]);
     }
-    find_rare(query, labels);
+    const size_t hits = find_rare(labels, sort_terms(query));
     fetch_common(labels, table);
-    fetch_rare(query, table);
+    fetch_rare(query, hits, table);
     for (const uint32_t label : labels) is_wanted_[label] = 0;
   }
 
  private:
-  struct Hit {
-    uint64_t place;
-    uint32_t in_query;
-  };
-
-  /// Also lists the query's common terms.
-  void find_rare(Row query, std::span<const uint32_t> labels) {
+  /// Returns the number of the rare terms' postings.
+  size_t sort_terms(Row query) {
     numbers_.clear();
     common_.clear();
-    hits_.clear();
+    lists_.clear();
+    rare_.clear();
+    size_t postings = 0;
     for (uint32_t entry = 0; entry < query.size(); ++entry) {
-      const uint32_t term = query.ids[entry];
-      const size_t first = packed_.rare.starts[term];
-      const PackedNumbers::View postings = packed_.rare.of_term(term);
-      if (postings.size() == 0) {
-        if (const uint32_t number = packed_.common.numbers.find(term); number != no_id) {
-          numbers_.push_back(number);
-          common_.push_back({entry, query.values[entry]});
-        }
+      if (const uint32_t number = packed_.common.numbers.find(query.ids[entry]); number != no_id) {
+        numbers_.push_back(number);
+        common_.push_back({entry, query.values[entry]});
         continue;
       }
-      for (const uint32_t place : places_of(labels, postings)) {
-        hits_.push_back({first + place, entry});
-        packed_.rare.codes.prefetch(first + place);
-        if (packed_.has_svm_weights()) __builtin_prefetch(&packed_.rare.svm_weights[first + place]);
-      }
+      lists_.push_back(packed_.rare.list_of(query.ids[entry]));
+      rare_.push_back(entry);
+      postings += lists_.back().size;
     }
+    return postings;
   }
 
-  std::span<const uint32_t> places_of(std::span<const uint32_t> labels, PackedNumbers::View postings) {
-    if (postings.words().size() > std::max(kernels::block, postings_a_wide_search * labels.size())) {
-      kernels::find_places(last_postings_, postings.words(), places_.data());
-    } else if (postings.size() > postings_a_plain_search * labels.size()) {
-      find_by_halving(labels, postings);
-    } else {
-      return scan(postings);
+  size_t place_of(size_t hit) const { return lists_[hit_lists_[hit]].first + hit_places_[hit]; }
+
+  /// Returns the number of hits.
+  size_t find_rare(std::span<const uint32_t> labels, size_t postings) {
+    if (hit_lists_.size() < postings + kernels::block) {
+      hit_lists_.resize(postings + kernels::block);
+      hit_places_.resize(hit_lists_.size());
     }
-    uint32_t* places = places_.data();
-    size_t count = 0;
-    for (size_t column = 0; column < labels.size(); ++column) {
-      const uint32_t place = places[column];
-      places[count] = place;
-      count += postings[place] >> level_bits == labels[column] ? 1 : 0;
-    }
-    return {places, count};
+    const size_t hits = kernels::find_postings(packed_.rare.postings(), lists_, {labels, is_wanted_.data()},
+                                               hit_lists_.data(), hit_places_.data());
+    if (!packed_.has_svm_weights()) return hits;
+    for (size_t hit = 0; hit < hits; ++hit) __builtin_prefetch(&packed_.rare.svm_weights[place_of(hit)]);
+    return hits;
   }
 
-  std::span<const uint32_t> scan(PackedNumbers::View postings) {
-    if (places_.size() < postings.size()) places_.resize(postings.size());
-    uint32_t* places = places_.data();
-    const uint8_t* is_wanted = is_wanted_.data();
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (uint32_t place = 0; place < postings.size(); ++place) {
-      places[count] = place;
-      count += is_wanted[postings[place] >> level_bits];
-    }
-    return {places, count};
-  }
-
-  // All the searches take each step together, so that none waits for its last.
-  void find_by_halving(std::span<const uint32_t> labels, PackedNumbers::View postings) {
-    uint32_t* places = places_.data();
-    std::fill_n(places, labels.size(), 0);
-    for (auto size = static_cast<uint32_t>(postings.size()); size > 1; size -= size / 2) {
-      for (size_t column = 0; column < labels.size(); ++column) {
-        const uint32_t middle = places[column] + size / 2;
-        places[column] += (size / 2) & -static_cast<uint32_t>(postings[middle] >> level_bits <= labels[column]);
-      }
-    }
-  }
-
-  void fetch_rare(Row query, FetchedTerms table) const {
+  void fetch_rare(Row query, size_t hits, FetchedTerms table) const {
     const Array<int8_t>& svm_weights = packed_.rare.svm_weights;
-    for (const auto [place, in_query] : hits_) {
-      const uint32_t column = column_of_[packed_.rare.postings[place] >> level_bits];
+    for (size_t hit = 0; hit < hits; ++hit) {
+      const size_t place = place_of(hit);
+      const uint32_t in_query = rare_[hit_lists_[hit]];
+      const uint32_t column = column_of_[packed_.rare.postings()[place] >> level_bits];
       table.set(in_query, column, packed_.rare_entry(place));
       if (svm_weights.empty()) continue;
       table.svm_products[column] += query.values[in_query] * rounding::svm_of_byte(svm_weights[place]);
@@ -154,10 +112,12 @@ class PackedFetcher final : public TermFetcher {
   /// For each class. The first is 0 between calls.
   std::vector<uint8_t> is_wanted_;
   std::vector<uint32_t> column_of_;
-  /// For each wanted class, the greatest posting that it can have.
-  std::vector<uint32_t> last_postings_;
-  std::vector<uint32_t> places_;
-  std::vector<Hit> hits_;
+  /// The query's rare terms: their postings, and their places in the query.
+  std::vector<kernels::PostingList> lists_;
+  std::vector<uint32_t> rare_;
+  /// The postings of wanted classes.
+  std::vector<uint32_t> hit_lists_;
+  std::vector<uint32_t> hit_places_;
   /// The query's common terms: their numbers, and their places and weights in the query.
   std::vector<uint32_t> numbers_;
   std::vector<std::pair<uint32_t, float>> common_;

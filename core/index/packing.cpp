@@ -77,8 +77,8 @@ class RarePacker {
     });
   }
 
-  PackedClasses::RareTerms build() && {
-    return {starts_, std::move(postings_).build(), std::move(codes_).build(), std::move(table_), {}};
+  PackedClasses::RareTerms build(uint32_t classes) && {
+    return {starts_, {std::move(postings_).build(), std::move(codes_).build(), table_, classes}, {}};
   }
 
  private:
@@ -157,7 +157,8 @@ PackedClasses pack_classes(const ClassBlocks& blocks, const ClassStatistics& sta
     rare.add(first, block, logarithms);
     common.add(first, block, logarithms);
   });
-  PackedClasses packed{std::move(rare).build(), std::move(common).build(), std::move(per_factor), error};
+  PackedClasses packed{std::move(rare).build(statistics.class_count()), std::move(common).build(),
+                       std::move(per_factor), error};
   packed.make_coarse_rows();
   return packed;
 }
@@ -186,9 +187,9 @@ void pack_svm_weights(const SvmWeights& weights, PackedClasses& packed) {
     next[label] = rare.data();
   });
   // The postings meet each class's terms in order.
-  ArrayBuilder<int8_t> of_rare(packed.rare.postings.size());
-  for (size_t place = 0; place < packed.rare.postings.size(); ++place)
-    of_rare[place] = *next[packed.rare.postings[place] >> level_bits]++;
+  ArrayBuilder<int8_t> of_rare(packed.rare.postings().size());
+  for (size_t place = 0; place < packed.rare.postings().size(); ++place)
+    of_rare[place] = *next[packed.rare.postings()[place] >> level_bits]++;
   packed.rare.svm_weights = std::move(of_rare).build();
   packed.common.svm_weights = std::move(of_common).build();
 }

@@ -13,7 +13,7 @@ template <class Visit>
 void for_each_entry(const PackedClasses& packed, const Visit& visit) {
   for (uint32_t term = 0; term < packed.term_count(); ++term) {
     for (size_t place = packed.rare.starts[term]; place < packed.rare.starts[term + 1]; ++place)
-      visit(packed.rare.postings[place] >> level_bits, term, place, false);
+      visit(packed.rare.postings()[place] >> level_bits, term, place, false);
   }
   const std::vector<uint32_t> common = packed.common.numbers.ids();
   for (uint32_t label = 0; label < packed.class_count(); ++label) {

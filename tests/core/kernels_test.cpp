@@ -118,6 +118,48 @@ TEST(Kernels, FindingPlacesEqualsItsTwin) {
   });
 }
 
+TEST(Kernels, FindingPostingsEqualsItsTwin) {
+  everywhere([](Random& random, uint32_t size) {
+    // Words of three to five bytes, with bits above the posting. The last list ends with the array.
+    const uint32_t classes = 1 + random.below(size % 2 == 0 ? 40 : 8000);
+    const int posting_bits = static_cast<int>(std::bit_width(classes)) + rounding::level_bits;
+    const uint64_t greatest = (uint64_t{1} << 8 * (3 + size % 3)) - 1;
+    std::vector<kernels::PostingList> lists;
+    size_t count = 0;
+    while (lists.size() <= size % 7) count += lists.emplace_back(count, random.below(2 * size + 1)).size;
+    PackedNumbers::Builder builder(count, greatest);
+    for (size_t place = 0; place < count; ++place)
+      builder.set(place, (random.next() << posting_bits & greatest) | random.below(classes << rounding::level_bits));
+    const PackedNumbers postings = std::move(builder).build().low_bits(posting_bits);
+    std::vector<uint32_t> labels(random.below(1 + size * size / 4));
+    std::vector<uint8_t> is_wanted(classes);
+    for (uint32_t& label : labels) is_wanted[label = random.below(classes)] = 1;
+    const auto found_by = [&](auto* kernel) {
+      std::vector<uint32_t> in_lists(count + kernels::block), places(count + kernels::block);
+      in_lists.resize(kernel(postings, lists, {labels, is_wanted.data()}, in_lists.data(), places.data()));
+      places.resize(in_lists.size());
+      return std::pair(in_lists, places);
+    };
+    return found_by(kernels::find_postings) == found_by(plain::find_postings);
+  });
+}
+
+TEST(Kernels, DenseVectorsEqualTheirTwins) {
+  everywhere([](Random& random, uint32_t size) {
+    const size_t words = 1 + size % 8;
+    const Floats left = draw(random, 64 * words), right = draw(random, 64 * words);
+    std::vector<int8_t> bytes(left.size());
+    for (int8_t& byte : bytes) byte = static_cast<int8_t>(random.next());
+    std::vector<uint64_t> signs(words * (1 + size));
+    for (uint64_t& word : signs) word = random.next();
+    Floats fast(1 + size), slow(1 + size);
+    kernels::count_agreements(std::span(signs).first(words), signs.data(), fast);
+    plain::count_agreements(std::span(signs).first(words), signs.data(), slow);
+    return fast == slow && std::abs(kernels::dot(left, right.data()) - plain::dot<float>(left, right.data())) < 1e-3 &&
+           std::abs(kernels::dot_with_bytes(bytes, right.data()) - plain::dot<int8_t>(bytes, right.data())) < 0.05;
+  });
+}
+
 TEST(Kernels, ProductsEqualTheirTwins) {
   everywhere([](Random& random, uint32_t size) {
     const size_t rows = 1 + size % 17, inner = 1 + random.below(9);
@@ -172,9 +214,11 @@ TEST(Kernels, SquashingAndHalvesKeepTheirPrecision) {
 
 TEST(Network, ItsGradientEqualsFiniteDifferences) {
   Random random(3);
-  Network network{16, 32, draw(random, size_t{17} * 32)};
+  const Floats weights = draw(random, size_t{17} * 32);
+  Network network{16, 32, {weights.begin(), weights.end()}};
   const Floats features = draw(random, size_t{16} * 3), errors = {0.5, -1, 0.25};
-  Floats hidden, scores(3), gradient(network.weights.size());
+  AlignedVector<float> hidden;
+  Floats scores(3), gradient(network.weights.size());
   const auto loss = [&] {
     network.score(features, hidden, scores);
     return scores[0] * errors[0] + scores[1] * errors[1] + scores[2] * errors[2];

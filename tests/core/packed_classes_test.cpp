@@ -65,16 +65,14 @@ bool fetch_alike(const Twins& twins, size_t count, Random& random) {
 TEST(PackedClasses, GiveWhatTheExactOnesGiveButForRounding) {
   for_all([](Random& random, uint32_t size) {
     const Twins twins(random, 1 + 12 * size);
-    // Few classes are sought in a long list, and for many it is scanned.
     return fetch_alike(twins, twins.data.class_count, random) && fetch_alike(twins, 1, random) &&
            fetch_alike(twins, 3, random);
   });
 }
 
-TEST(PackedClasses, GiveTheSameWhereAPostingTakesFourBytes) {
+TEST(PackedClasses, GiveTheSameAmongManyClasses) {
   Random random(1);
   const Twins twins(random, 17'000);
-  ASSERT_FALSE(twins.packed.packed->rare.postings.between(0, 1).words().empty());
   for (size_t trial = 0; trial < 200; ++trial) ASSERT_TRUE(fetch_alike(twins, 1 + trial % 40, random)) << trial;
 }
 

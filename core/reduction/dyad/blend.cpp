@@ -33,8 +33,8 @@ Blend blend_of(const Vector& vector) {
 }
 
 void score_all(const HeldOutList& list, const Blend& blend, std::vector<float>& scores) {
-  scores.clear();
-  for (const Opinions& opinions : list.opinions) scores.push_back(blend.score(opinions));
+  scores.resize(list.opinions.size());
+  std::ranges::transform(list.opinions, scores.begin(), [blend](const Opinions& of) { return blend.score(of); });
 }
 
 void find_chances(const HeldOutList& list, const Blend& blend, std::vector<float>& chances) {
@@ -66,35 +66,47 @@ void add_logistic_losses(const HeldOutList& list, const Blend& blend, Expansion&
   }
 }
 
+void add_softmax_loss(const HeldOutList& list, const Blend& blend, std::vector<float>& chances, Expansion& sum) {
+  score_all(list, blend, chances);
+  chances.push_back(softmax_with_outside(chances, blend.outside));
+  const size_t truth = place_of_truth(list);
+  const double weight = list.is_alone ? tuning.blend.lone_row_weight : 1;
+  Vector mean = Vector::Zero();
+  for (size_t place = 0; place < chances.size(); ++place) {
+    const bool is_outside = place == list.opinions.size();
+    const Opinions of = is_outside ? Opinions() : list.opinions[place];
+    const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0, of.meaning, of.label};
+    mean += chances[place] * inputs;
+    sum.hessian.noalias() += weight * chances[place] * inputs * inputs.transpose();
+    if (place == truth) sum.gradient -= weight * inputs;
+  }
+  sum.loss -= weight * std::log(chances[truth]);
+  sum.gradient += weight * mean;
+  sum.hessian.noalias() -= weight * mean * mean.transpose();
+}
+
 /// The loss to second order, with a prior that holds a few rows' blend near `prior`.
 Expansion expand(Lists lists, const Vector& at, const Vector& prior) {
+  constexpr size_t lists_a_part = 256;
+  const Blend blend = blend_of(at);
+  std::vector<Expansion> parts((lists.size() + lists_a_part - 1) / lists_a_part);
+  parallel_ranges(lists.size(), lists_a_part, [&](size_t begin, size_t end) {
+    Expansion part;
+    std::vector<float> chances;
+    for (const HeldOutList& list : lists.subspan(begin, end - begin)) {
+      if (list.set.empty()) {
+        add_softmax_loss(list, blend, chances, part);
+      } else {
+        add_logistic_losses(list, blend, part);
+      }
+    }
+    parts[begin / lists_a_part] = part;
+  });
   const Vector precision(tuning.blend.prior_precision.data());
   const Vector offset = at - prior;
   Expansion sum{offset.dot(precision.cwiseProduct(offset)) / 2, precision.cwiseProduct(offset), precision.asDiagonal()};
-  const Blend blend = blend_of(at);
-  std::vector<float> chances;
-  for (const HeldOutList& list : lists) {
-    if (!list.set.empty()) {
-      add_logistic_losses(list, blend, sum);
-      continue;
-    }
-    score_all(list, blend, chances);
-    chances.push_back(softmax_with_outside(chances, blend.outside));
-    const size_t truth = place_of_truth(list);
-    const double weight = list.is_alone ? tuning.blend.lone_row_weight : 1;
-    Vector mean = Vector::Zero();
-    for (size_t place = 0; place < chances.size(); ++place) {
-      const bool is_outside = place == list.opinions.size();
-      const Opinions of = is_outside ? Opinions() : list.opinions[place];
-      const Vector inputs = {of.network, of.cosine, of.svm, of.log_size, is_outside ? 1.0 : 0.0, of.meaning, of.label};
-      mean += chances[place] * inputs;
-      sum.hessian.noalias() += weight * chances[place] * inputs * inputs.transpose();
-      if (place == truth) sum.gradient -= weight * inputs;
-    }
-    sum.loss -= weight * std::log(chances[truth]);
-    sum.gradient += weight * mean;
-    sum.hessian.noalias() -= weight * mean * mean.transpose();
-  }
+  for (const Expansion& part : parts)
+    sum = {sum.loss + part.loss, sum.gradient + part.gradient, sum.hessian + part.hessian};
   return sum;
 }
 
@@ -120,11 +132,11 @@ Vector most_likely(Lists lists, Vector at, const Eigen::MatrixXd& directions, co
 
 double measure(Lists lists, const Blend& blend, Goal goal) {
   Tally tally;
+  std::vector<float> scores;
   for (const HeldOutList& list : lists) {
-    const auto best =
-        std::max_element(list.opinions.begin(), list.opinions.end(),
-                         [&](const Opinions& a, const Opinions& b) { return blend.score(a) < blend.score(b); });
-    const uint32_t answer = list.labels.empty() ? no_id : list.labels[best - list.opinions.begin()];
+    score_all(list, blend, scores);
+    const uint32_t answer =
+        list.labels.empty() ? no_id : list.labels[std::ranges::max_element(scores) - scores.begin()];
     tally.add(list.is_true(answer) ? answer : list.truth, answer);
   }
   return goal == Goal::accuracy ? tally.measures().accuracy : tally.measures().macro_f1;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/hash.h"
+#include "core/index/kernels.h"
 #include "core/reduction/dyad/tuning.h"
 
 namespace dyad {
@@ -53,13 +54,25 @@ bool sizes_betray_the_class(const ClassMembers& members) {
   return rows > tuning.lessons.betrayed_share * static_cast<double>(members.row_count());
 }
 
+void Remainder::find_terms(SparseRow<ClassTerm> whole, std::span<const uint32_t> sought) {
+  terms.resize(sought.size());
+  if (whole.size() < kernels::block) {
+    std::ranges::transform(sought, terms.begin(), [&](uint32_t term) { return find_term(whole, term); });
+    return;
+  }
+  places_.resize(sought.size());
+  kernels::find_places(sought, whole.ids, places_.data());
+  for (size_t entry = 0; entry < sought.size(); ++entry)
+    terms[entry] = whole.ids[places_[entry]] == sought[entry] ? whole.values[places_[entry]] : ClassTerm();
+}
+
 void Remainder::find(const ClassStatistics& statistics, uint32_t label, Row counts, Row weighted) {
   const SparseRow<ClassTerm> whole = statistics.terms[label];
   ClassTotals left = statistics.of_class[label];
   --left.documents;
-  terms.resize(counts.size());
+  find_terms(whole, counts.ids);
   for (size_t entry = 0; entry < counts.size(); ++entry) {
-    ClassTerm term = find_term(whole, counts.ids[entry]);
+    ClassTerm term = terms[entry];
     left.add(term, -1);
     term += {-counts.values[entry], -1, -weighted.values[entry]};
     if (term.documents > 0) left.add(term, 1);

@@ -37,6 +37,11 @@ struct Remainder {
 
   /// The row is given as counts and as v(x).
   void find(const ClassStatistics& statistics, uint32_t label, Row counts, Row weighted);
+
+ private:
+  void find_terms(SparseRow<ClassTerm> whole, std::span<const uint32_t> sought);
+
+  std::vector<uint32_t> places_;
 };
 
 }  // namespace dyad

@@ -13,13 +13,13 @@ constexpr float widest_gap = 50;
 
 }  // namespace
 
-void Network::score(std::span<const float> features, std::vector<float>& hidden, std::span<float> scores) const {
+void Network::score(std::span<const float> features, AlignedVector<float>& hidden, std::span<float> scores) const {
   hidden.assign(scores.size() * units, 0);
   kernels::add_product({features.data(), scores.size(), inputs, inputs, 1}, weights.data(), units, hidden.data());
   kernels::activate_and_score(hidden.data(), output_weights(), scores);
 }
 
-void Network::add_gradient(std::span<const float> features, std::vector<float>& hidden, std::span<const float> errors,
+void Network::add_gradient(std::span<const float> features, AlignedVector<float>& hidden, std::span<const float> errors,
                            std::span<float> gradient) const {
   kernels::back_propagate(hidden.data(), output_weights(), errors, gradient.last(units).data());
   const kernels::Strided rows{features.data(), errors.size(), inputs, inputs, 1};
@@ -29,10 +29,10 @@ void Network::add_gradient(std::span<const float> features, std::vector<float>& 
 void Network::save(ModelWriter& writer) const { writer.put_array("network", weights); }
 
 Network Network::load(const ModelReader& reader, size_t inputs) {
-  std::vector<float> weights = reader.array<float>("network").to_vector();
+  const Array<float> weights = reader.array<float>("network");
   reader.require(weights.size() % (32 * (inputs + 1)) == 0, "network");
   const size_t units = weights.size() / (inputs + 1);
-  return {inputs, units, std::move(weights)};
+  return {inputs, units, {weights.begin(), weights.end()}};
 }
 
 float softmax_with_outside(std::span<float> scores, float outside) {

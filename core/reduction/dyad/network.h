@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/base/aligned_vector.h"
 #include "core/storage/model_file.h"
 
 namespace dyad {
@@ -12,15 +12,15 @@ struct Network {
   size_t inputs = 0;
   size_t units = 0;
   /// One row of `units` weights for each input, and a last row for the output.
-  std::vector<float> weights;
+  AlignedVector<float> weights;
 
   std::span<const float> output_weights() const { return std::span(weights).last(units); }
 
   /// Scores rows of `inputs` features each. Leaves the units' activations in `hidden`.
-  void score(std::span<const float> features, std::vector<float>& hidden, std::span<float> scores) const;
+  void score(std::span<const float> features, AlignedVector<float>& hidden, std::span<float> scores) const;
 
   /// Adds the gradient of Σ error × score to `gradient`; `hidden` is from score(), and is spent.
-  void add_gradient(std::span<const float> features, std::vector<float>& hidden, std::span<const float> errors,
+  void add_gradient(std::span<const float> features, AlignedVector<float>& hidden, std::span<const float> errors,
                     std::span<float> gradient) const;
 
   void save(ModelWriter& writer) const;

@@ -20,15 +20,15 @@ constexpr uint8_t first_chance = 127;
 
 /// x becomes (x - mean) * scale. The last input, the constant, stays as it is.
 struct Standardisation {
-  std::vector<float> means;
-  std::vector<float> scales;
+  AlignedVector<float> means;
+  AlignedVector<float> scales;
   float constant = 1;
 
   Standardisation(std::span<const TrainingList> lists, size_t inputs) : means(inputs), scales(inputs, 1) {
     std::vector<double> sums(inputs);
     std::vector<double> squares(inputs);
     double count = 1e-9;
-    std::vector<float> features;
+    AlignedVector<float> features;
     for (size_t index = 0; index < lists.size(); index += lists.size() / tuning.network.sampled_lists + 1) {
       apply(lists[index], features);
       for (size_t start = 0; start < features.size(); start += inputs, ++count) {
@@ -49,7 +49,7 @@ struct Standardisation {
     constant = static_cast<float>(sums.back() / count);
   }
 
-  void apply(const TrainingList& list, std::vector<float>& features) const {
+  void apply(const TrainingList& list, AlignedVector<float>& features) const {
     features.resize(list.features.size());
     kernels::from_halves(list.features, means, scales.data(), features.data());
   }
@@ -67,7 +67,7 @@ struct Standardisation {
 /// probability, and its score is raised to make up for that: a sampled softmax, which has the optimum of the full one.
 class Shard {
  public:
-  std::vector<float> gradient;
+  AlignedVector<float> gradient;
 
   Shard(size_t weights, bool has_sets) : gradient(weights), has_sets_(has_sets) {}
 
@@ -142,9 +142,9 @@ class Shard {
   bool has_sets_;
   std::vector<Drawn> rows_;
   std::vector<Draw> draws_;
-  std::vector<float> features_;
-  std::vector<float> hidden_;
-  std::vector<float> errors_;
+  AlignedVector<float> features_;
+  AlignedVector<float> hidden_;
+  AlignedVector<float> errors_;
 };
 
 class Adam {
@@ -152,7 +152,7 @@ class Adam {
   explicit Adam(size_t size) : means_(size), squares_(size) {}
 
   /// Takes the shards' gradients, and clears them.
-  void step(std::vector<float>& weights, std::vector<Shard>& parts, float rate, float decay) {
+  void step(AlignedVector<float>& weights, std::vector<Shard>& parts, float rate, float decay) {
     mean_bias_ *= 1 - tuning.network.mean_renewal;
     square_bias_ *= 1 - tuning.network.square_renewal;
     const float corrected = rate * std::sqrt(1 - square_bias_) / (1 - mean_bias_);
@@ -170,14 +170,14 @@ class Adam {
   }
 
  private:
-  std::vector<float> means_;
-  std::vector<float> squares_;
+  AlignedVector<float> means_;
+  AlignedVector<float> squares_;
   float mean_bias_ = 1;
   float square_bias_ = 1;
 };
 
 /// max(0, z) - max(0, -z) is z, so a network is linear if its first two units mirror each other and the rest are 0.
-void mirror(std::vector<float>& weights, size_t units) {
+void mirror(AlignedVector<float>& weights, size_t units) {
   for (auto row = weights.begin(); row != weights.end(); row += static_cast<ptrdiff_t>(units)) {
     row[0] = (row[0] - row[1]) / 2;
     row[1] = -row[0];
@@ -186,7 +186,7 @@ void mirror(std::vector<float>& weights, size_t units) {
 }
 
 Network random_network(const NetworkPlan& plan, Random& random) {
-  Network network{plan.inputs, plan.units, std::vector<float>((plan.inputs + 1) * plan.units)};
+  Network network{plan.inputs, plan.units, AlignedVector<float>((plan.inputs + 1) * plan.units)};
   for (size_t at = 0; at < network.weights.size(); ++at) {
     const auto fan_in = static_cast<double>(at < plan.inputs * plan.units ? plan.inputs : plan.units);
     network.weights[at] = static_cast<float>((2 * random.uniform() - 1) / std::sqrt(fan_in));

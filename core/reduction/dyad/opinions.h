@@ -19,7 +19,7 @@ class OpinionMaker {
   FeatureMaker features_;
   /// The opinions that are features, and their places among those. A taxonomy's fit stands in for the cosine.
   std::vector<std::pair<float Opinions::*, size_t>> read_off_;
-  std::vector<float> hidden_;
+  AlignedVector<float> hidden_;
   std::vector<float> scores_;
   std::vector<Opinions> opinions_;
 };

@@ -15,6 +15,7 @@ void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
     statistics.of_term.prefetch(term);
     __builtin_prefetch(index_.weighting.idf().data() + term);
   }
+  for (const uint32_t term : document.terms.ids) __builtin_prefetch(&statistics.of_term[term]);
   resize(document.terms.size());
   size_t kept = 0;
   uint32_t place = 0;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/base/aligned_vector.h"
 #include "core/reduction/dyad/candidates.h"
 
 namespace dyad {
@@ -34,7 +35,7 @@ struct Shortlist {
   /// At least the number of candidates, and a multiple of width_step.
   size_t width = 0;
   /// What the candidates have of the query's terms, or 0, laid out for SIMD: rows of `width`, one column a candidate.
-  std::vector<float> shared;
+  AlignedVector<float> shared;
 
   size_t start_of(size_t term, Part part) const { return (part_count * term + part) * width; }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/reduction/dyad/network_kernels.h"
+
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/reduction/dyad/features/columns.cpp"
@@ -58,27 +60,40 @@ void survey_terms(const Shortlist& list, Columns& columns) { HWY_DYNAMIC_DISPATC
 
 namespace {
 
-TermFacts facts_of(const Query& query, size_t index) {
-  const TermTotals& totals = query.totals[index];
-  const auto documents = static_cast<float>(totals.documents);
-  const float per_document = 1 / (documents + 1);
-  const auto rarity = static_cast<float>(std::clamp(query.length / totals.count, 1.0, greatest_rarity));
-  const double classes_with_term = totals.classes + tuning.features.added_classes;
-  return {
-      .weight = query.weighted.values[index],
-      .idf = std::log(static_cast<float>(1 + query.documents) * per_document) + 1,
-      .rarity = rarity,
-      .log_rarity = std::log(1 + rarity),
-      .per_document = per_document,
-      .specificity = std::log(static_cast<float>((query.classes + 1) / classes_with_term)),
-      .loyalty = static_cast<float>(totals.pairs + tuning.features.prior_loyalty) / (documents * (documents - 1) + 1)};
-}
+enum Logarithm : size_t { of_idf, of_rarity, of_specificity, logarithm_count };
 
 }  // namespace
 
+// The logarithms are taken together, as ln(1 + z), for SIMD does that several times as fast.
+void Columns::describe_terms(const Query& query) {
+  terms.resize(query.size());
+  logarithms_.resize(round_up(logarithm_count * terms.size(), Shortlist::width_step));
+  for (size_t index = 0; index < terms.size(); ++index) {
+    const TermTotals& totals = query.totals[index];
+    const auto documents = static_cast<float>(totals.documents);
+    const auto classes_with_term = static_cast<float>(totals.classes + tuning.features.added_classes);
+    TermFacts& facts = terms[index];
+    facts = {.weight = query.weighted.values[index],
+             .rarity = static_cast<float>(std::clamp(query.length / totals.count, 1.0, greatest_rarity)),
+             .per_document = 1 / (documents + 1),
+             .loyalty =
+                 static_cast<float>(totals.pairs + tuning.features.prior_loyalty) / (documents * (documents - 1) + 1)};
+    float* logarithms = &logarithms_[logarithm_count * index];
+    logarithms[of_idf] = static_cast<float>(1 + query.documents) * facts.per_document - 1;
+    logarithms[of_rarity] = facts.rarity;
+    logarithms[of_specificity] = static_cast<float>(query.classes + 1) / classes_with_term - 1;
+  }
+  kernels::squash(logarithms_);
+  for (size_t index = 0; index < terms.size(); ++index) {
+    const float* logarithms = &logarithms_[logarithm_count * index];
+    terms[index].idf = logarithms[of_idf] + 1;
+    terms[index].log_rarity = logarithms[of_rarity];
+    terms[index].specificity = logarithms[of_specificity];
+  }
+}
+
 void Columns::describe(const Shortlist& list) {
-  terms.resize(list.query->size());
-  for (size_t index = 0; index < terms.size(); ++index) terms[index] = facts_of(*list.query, index);
+  describe_terms(*list.query);
   // Columns without a candidate hold 1, so that nothing is divided by 0.
   classes.assign(fact_count * list.width, 1);
   for (size_t place = 0; place < list.candidates.size(); ++place) {

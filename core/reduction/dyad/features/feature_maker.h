@@ -32,10 +32,10 @@ class FeatureMaker {
   std::vector<size_t> rows_;
   Columns columns_;
   size_t width_ = 0;
-  std::vector<float> by_feature_;
+  AlignedVector<float> by_feature_;
   /// Where each of `rows_` starts at this width.
   std::vector<size_t> starts_;
-  std::vector<float> by_candidate_;
+  AlignedVector<float> by_candidate_;
 };
 
 }  // namespace dyad

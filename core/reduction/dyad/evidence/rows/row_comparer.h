@@ -9,7 +9,7 @@ namespace dyad {
 /// Measures how alike stored rows are to one query. One for each thread.
 class RowComparer {
  public:
-  explicit RowComparer(const RowStore& store) : store_(store), weights_(store.rows.columns()) {}
+  explicit RowComparer(const RowStore& store) : store_(store) {}
 
   void set_query(Row weighted);
   /// Fills in all of `near` but its row and label.
@@ -24,17 +24,23 @@ class RowComparer {
     float shared_of_row = 0;
   };
 
+  struct Slot {
+    uint32_t term = no_id;
+    float weight = 0;
+  };
+
   /// Small enough for the first cache, and few of them are set for a usual query.
   static constexpr size_t hint_count = 8192;
 
+  /// The term's own, or else a free one.
+  Slot& slot_of(uint32_t term);
   /// Of the terms from `place` on that are below `end`. It moves `place` past them.
   Sums sum_below(RoundedRow terms, uint32_t end, size_t& place);
 
   const RowStore& store_;
-  std::vector<uint32_t> query_;
-  /// The query's weight for each term of the model.
-  ArrayBuilder<float> weights_;
-  /// 1 where a term of the query falls. The other terms' weights are not read, and so miss no cache.
+  /// A hash table of the query's terms. A weight for each term of the model would not stay in the cache.
+  std::vector<Slot> slots_;
+  /// 1 where a term of the query falls. The other terms are not looked up.
   std::array<uint8_t, hint_count> hints_{};
   float word_squares_ = 0;
   float gram_squares_ = 0;

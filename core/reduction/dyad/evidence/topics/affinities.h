@@ -10,9 +10,9 @@ class Affinities {
   /// The places in the query of the terms that the space has.
   const std::vector<uint32_t>& placed() const { return placed_.in_document; }
   /// Rows as wide as the shortlist: one for each of those, and a last one for the whole document.
-  std::vector<float> cosines;
+  AlignedVector<float> cosines;
   /// One such row: the length of the sum of each candidate's vectors.
-  std::vector<float> lengths;
+  AlignedVector<float> lengths;
 
   void find(const TopicSpace& topics, const Shortlist& list);
 
@@ -23,12 +23,12 @@ class Affinities {
   TopicSpace::Placed placed_;
   TopicSpace::Placed of_removed_;
   /// The vectors of the query's terms.
-  std::vector<TopicVector> terms_;
+  AlignedVector<TopicVector> terms_;
   /// The candidates' vectors at unit length, and where each starts.
-  std::vector<TopicVector> by_candidate_;
+  AlignedVector<TopicVector> by_candidate_;
   std::vector<size_t> starts_;
   /// The same, transposed.
-  std::vector<float> by_topic_;
+  AlignedVector<float> by_topic_;
 };
 
 }  // namespace dyad
