@@ -1,6 +1,7 @@
 #include "core/index/posting_kernels.h"
 
 #include <array>
+#include <bit>
 
 #include "core/index/kernels.h"
 #include "core/index/rounded_terms.h"
@@ -25,6 +26,26 @@ HWY_INLINE WholeLanes every(uint32_t value) { return hn::Set(Wholes(), value); }
 
 HWY_INLINE WholeLanes look_up(WholeLanes table, WholeLanes places) {
   return hn::TableLookupLanes(table, hn::IndicesFromVec(Wholes(), places));
+}
+
+constexpr uint32_t tabled_lanes = 8;
+
+/// For each byte, the places of its set bits.
+constexpr auto set_bits = [] {
+  std::array<std::array<uint8_t, tabled_lanes>, 1 << tabled_lanes> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) {
+    for (size_t rest = byte, count = 0; rest != 0; rest &= rest - 1) table[byte][count++] = std::countr_zero(rest);
+  }
+  return table;
+}();
+
+/// The numbers of the lanes that are kept, moved to the front.
+HWY_INLINE WholeLanes kept_lanes(hn::Mask<Wholes> is_kept) {
+  if (whole_lanes > tabled_lanes) return hn::Compress(hn::Iota(Wholes(), 0), is_kept);
+  // Without AVX-512, Compress in Highway 1.0 copies its table to the stack on every call.
+  std::array<uint8_t, sizeof(uint64_t)> bytes{};
+  hn::StoreMaskBits(Wholes(), is_kept, bytes.data());
+  return hn::PromoteTo(Wholes(), hn::LoadU(hn::Rebind<uint8_t, Wholes>(), set_bits[bytes[0]].data()));
 }
 
 /// Spreads the postings' classes over the lanes. Lanes past the last posting hold any value.
@@ -90,7 +111,7 @@ size_t find_postings(const PackedNumbers& postings, std::span<const PostingList>
       const WholeLanes labels = reader[first + place];
       const WholeLanes passes = by_low_bits.has(labels) & by_high_bits.has(hn::ShiftRight<LaneSet::word_shift>(labels));
       const auto is_kept = hn::And(hn::TestBit(passes, every(1)), hn::Lt(places, every(size)));
-      hn::StoreU(hn::Compress(places, is_kept), Wholes(), found_places + sifted);
+      hn::StoreU(kept_lanes(is_kept) + every(place), Wholes(), found_places + sifted);
       sifted += hn::CountTrue(Wholes(), is_kept);
     }
     for (; named <= sifted; named += whole_lanes) hn::StoreU(every(index), Wholes(), found_lists + named);
