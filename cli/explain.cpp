@@ -47,8 +47,9 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
                         const Document& document, std::span<const Scored> answers, Explainer& explainer) {
   const Row row = document.terms;
   explainer.set_row(row, record.body);
-  std::string text = fmt::format(
-      "{}: {}\n", record.id.empty() ? fmt::format("line {}", record.line) : tsv_cell(record.id), excerpt(record.body));
+  const bool is_only_a_vector = record.body.empty() && !document.given_vector().empty();
+  std::string text = record.id.empty() ? fmt::format("line {}", record.line) : tsv_cell(record.id);
+  text += is_only_a_vector ? ":\n" : fmt::format(": {}\n", excerpt(record.body));
   Json json = {{"line", record.line}, {"classes", Json::array()}};
   if (!record.id.empty()) json["id"] = record.id;
   const bool is_unanswered = answers[0].label == no_id;
@@ -61,9 +62,9 @@ std::string explain_row(const Classifier& classifier, const Arguments& arguments
       entry["words"].push_back({{"word", reason.term}, {"share", reason.share}});
       words.push_back(fmt::format("{} {:.0f}%", reason.term, 100 * reason.share));
     }
-    text += fmt::format("  {:6.3f}  {}  <- {}\n", answer.score,
-                        with_name(classifier.label_of(answer.label), classifier.schema.classes),
-                        words.empty() ? "no word" : join(words, ", "));
+    text += fmt::format("  {:6.3f}  {}", answer.score,
+                        with_name(classifier.label_of(answer.label), classifier.schema.classes));
+    text += is_only_a_vector ? "\n" : fmt::format("  <- {}\n", words.empty() ? "no word" : join(words, ", "));
   }
   const Model& model = *classifier.model;
   add_rows(classifier, model.nearest_rows(document, arguments.rows), "cosine", text, json["nearest_rows"]);

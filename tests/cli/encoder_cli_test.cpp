@@ -198,6 +198,10 @@ TEST_F(WithEncoder, VectorsServeAloneAndTellEqualTextsApart) {
   const double alone = accuracy("alone truths --vectors test.npy");
   EXPECT_GT(alone, 0.9);
   EXPECT_EQ(folder.output_of("dyad predict alone --vectors train.npy | cut -f1"), folder.read("labels"));
+  const std::string explained = folder.output_of("dyad explain alone --vectors test.npy");
+  EXPECT_TRUE(explained.starts_with("line 1:\n")) << explained;
+  EXPECT_HAS(explained, "nearest training rows, by meaning");
+  EXPECT_LACKS(explained, "no word");
   folder.output_of("dyad update alone truths --vectors test.npy -o more");
   EXPECT_EQ(accuracy("more truths --vectors test.npy"), 1);
   folder.output_of(R"(sed -i 's/$/\tthe same text/' labels truths && dyad train labels --vectors train.npy -o beside)");
