@@ -11,10 +11,6 @@ ClassStatistics ClassStatistics::collect(const Dataset& data, const Weighting& w
   return ClassBlocks(data, weighting).statistics();
 }
 
-ClassStatistics ClassStatistics::total_up(Sparse<ClassTerm> terms, std::span<const double> class_sizes) {
-  return ClassBlocks(std::move(terms), {class_sizes.begin(), class_sizes.end()}).statistics();
-}
-
 void ClassStatistics::centroid_weights(uint32_t label, size_t first, std::span<float> weights) const {
   const double squared = of_class[label].squared_weight;
   const double scale = squared > 0 ? 1 / std::sqrt(squared) : 0;

@@ -69,8 +69,6 @@ struct ClassStatistics {
   double length = 0;     ///< L
 
   static ClassStatistics collect(const Dataset& data, const Weighting& weighting);
-  /// Works out the totals from the classes' terms and sizes.
-  static ClassStatistics total_up(Sparse<ClassTerm> terms, std::span<const double> class_sizes);
 
   uint32_t class_count() const { return static_cast<uint32_t>(of_class.size()); }
   double mean_class_length() const { return length / class_count(); }
