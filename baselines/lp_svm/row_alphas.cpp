@@ -57,8 +57,8 @@ void RowAlphas::add_products(Row terms, float* products, Scratch& scratch) const
   likeness.resize(alphas_.size());
   reached.clear();
   for (const uint32_t term : terms.ids) {
-    __builtin_prefetch(by_term_[term].ids.data());
-    __builtin_prefetch(by_term_[term].values.data());
+    prefetch_line(by_term_[term].ids.data());
+    prefetch_line(by_term_[term].values.data());
   }
   for (size_t entry = 0; entry < terms.size(); ++entry) {
     const Row rows = by_term_[terms.ids[entry]];
@@ -68,7 +68,7 @@ void RowAlphas::add_products(Row terms, float* products, Scratch& scratch) const
   neighbours.resize(reached.size());
   size_t count = 0;
   for (const uint32_t row : reached) {
-    __builtin_prefetch(&alphas_[row]);
+    prefetch_line(&alphas_[row]);
     neighbours[count] = {row, std::exchange(likeness[row], 0)};
     count += neighbours[count].second != 0 ? 1 : 0;
   }

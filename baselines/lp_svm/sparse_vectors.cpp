@@ -4,6 +4,7 @@
 #include "baselines/lp_svm/row_alphas.h"
 #include "baselines/lp_svm/term_weights.h"
 #include "core/base/memory.h"
+#include "core/base/prefetch.h"
 #include "core/data/ranked_bits.h"
 
 namespace dyad::lp {
@@ -39,7 +40,7 @@ class SparseVectors : public ClassVectors {
     sort_terms(row, scratch);
     for (const auto& [weights, value] : scratch.hashed) weights->prefetch(labels);
     for (const kernels::ScaledRow dense : scratch.dense) {
-      for (const uint32_t label : labels) __builtin_prefetch(dense.values + label);
+      for (const uint32_t label : labels) prefetch_line(dense.values + label);
     }
     // The other classes' products are not read.
     for (const uint32_t label : labels) scratch.products[label] = 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/base/prefetch.h"
 #include "core/index/kernels.h"
 
 namespace dyad::lp {
@@ -27,7 +28,7 @@ class TermWeights {
   }
 
   void prefetch(std::span<const uint32_t> labels) const {
-    for (const uint32_t label : labels) __builtin_prefetch(slots_.get() + first_place(label));
+    for (const uint32_t label : labels) prefetch_line(slots_.get() + first_place(label));
   }
 
   /// Makes room for one more class. False if it is an array, or has now become one.

@@ -30,6 +30,11 @@ void parallel_for(size_t count, size_t grain, const Body& body) {
   });
 }
 
+/// Runs jobs that do not depend on each other.
+inline void side_by_side(const std::vector<std::function<void()>>& jobs) {
+  parallel_for(jobs.size(), 1, [&](size_t job) { jobs[job](); });
+}
+
 /// Passes items through three stages, each given the item's slot, below `slots`. `produce` and `consume` see
 /// the items one at a time and in order; `transform` runs in parallel. `produce` returns false at the end.
 void run_pipeline(size_t slots, const std::function<bool(size_t)>& produce,

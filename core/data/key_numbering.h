@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/base/prefetch.h"
 #include "core/base/random.h"
 #include "core/data/dataset.h"
 
@@ -25,7 +26,7 @@ class KeyNumbering {
 
   /// The key's number, or no_id. Threads may call it at once.
   uint32_t find(uint64_t key) const { return slots_[place_of(key)].number; }
-  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[first_place(key)]); }
+  void prefetch(uint64_t key) const { prefetch_line(&slots_[first_place(key)]); }
 
   size_t size() const { return keys_.size(); }
   const std::vector<uint64_t>& keys() const { return keys_; }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/base/array_builder.h"
+#include "core/base/prefetch.h"
 #include "core/storage/model_file.h"
 
 namespace dyad {
@@ -77,7 +78,7 @@ class PackedNumbers {
 
   size_t size() const { return all_.count; }
   uint64_t operator[](size_t place) const { return all_[place]; }
-  void prefetch(size_t place) const { __builtin_prefetch(all_.first + place * all_.width); }
+  void prefetch(size_t place) const { prefetch_line(all_.first + place * all_.width); }
   View between(size_t begin, size_t end) const {
     return {all_.first + begin * all_.width, end - begin, all_.width, all_.mask};
   }

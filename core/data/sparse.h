@@ -10,6 +10,7 @@
 
 #include "core/base/array_builder.h"
 #include "core/base/parallel.h"
+#include "core/base/prefetch.h"
 #include "core/storage/model_file.h"
 
 namespace dyad {
@@ -59,11 +60,11 @@ struct Sparse {
   template <class Visit>
   void for_each(std::span<const uint32_t> chosen, const Visit& visit) const {
     for (size_t at = 0; at < chosen.size(); ++at) {
-      __builtin_prefetch(&offsets[chosen[std::min(at + 4, chosen.size() - 1)]]);
+      prefetch_line(&offsets[chosen[std::min(at + 4, chosen.size() - 1)]]);
       const SparseRow<Value> ahead = (*this)[chosen[std::min(at + 2, chosen.size() - 1)]];
       for (size_t entry = 0; entry < std::min<size_t>(ahead.size(), 64); entry += 16) {
-        __builtin_prefetch(&ahead.ids[entry]);
-        __builtin_prefetch(&ahead.values[entry]);
+        prefetch_line(&ahead.ids[entry]);
+        prefetch_line(&ahead.values[entry]);
       }
       visit((*this)[chosen[at]]);
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/prefetch.h"
 #include "core/base/random.h"
 #include "core/data/cold_strings.h"
 #include "core/data/dataset.h"
@@ -45,8 +46,8 @@ class Vocabulary {
   }
 
   /// A search misses the cache twice. These ask for its bucket, and some time later for the keys in that bucket.
-  void prefetch_bucket(uint64_t key) const { __builtin_prefetch(&starts_[bucket_of(key)]); }
-  void prefetch_keys(uint64_t key) const { __builtin_prefetch(keys_.data() + starts_[bucket_of(key)]); }
+  void prefetch_bucket(uint64_t key) const { prefetch_line(&starts_[bucket_of(key)]); }
+  void prefetch_keys(uint64_t key) const { prefetch_line(keys_.data() + starts_[bucket_of(key)]); }
 
   uint32_t size() const { return static_cast<uint32_t>(keys_.size()); }
   const Array<uint64_t>& keys() const { return keys_; }

@@ -1,5 +1,6 @@
 #include "core/index/class_blocks.h"
 
+#include "core/base/prefetch.h"
 #include "core/index/class_accumulator.h"
 
 namespace dyad {
@@ -12,7 +13,7 @@ void add_to_terms(const Sparse<ClassTerm>& block, std::span<TermTotals> of_term)
   constexpr size_t ahead = 16;
   split_by_columns(block.pattern(), [&](size_t /*label*/, size_t begin, size_t end) {
     for (size_t entry = begin; entry < end; ++entry) {
-      __builtin_prefetch(&of_term[block.ids[std::min(entry + ahead, block.ids.size() - 1)]]);
+      prefetch_line(&of_term[block.ids[std::min(entry + ahead, block.ids.size() - 1)]]);
       const ClassTerm& term = block.values[entry];
       TermTotals& overall = of_term[block.ids[entry]];
       overall.count += term.count;

@@ -33,7 +33,7 @@ size_t ClassSearch::sort_terms(const PackedClasses& packed, Row query) {
       continue;
     }
     const PackedNumbers::View postings = packed.rare.of_term(query.ids[entry]);
-    __builtin_prefetch(postings.first);
+    prefetch_line(postings.first);
     rare_terms_.push_back({postings, whole(query.values[entry] * (1 << factor_bits))});
     reached += postings.size();
   }

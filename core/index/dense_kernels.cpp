@@ -1,5 +1,7 @@
 #include "core/index/dense_kernels.h"
 
+#include "core/base/prefetch.h"
+
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/index/dense_kernels.cpp"
@@ -46,7 +48,7 @@ HWY_INLINE void count_rows(std::span<const uint64_t, words> query, const uint64_
   constexpr ptrdiff_t words_ahead = 512;
   const uint64_t* const end = signs + counts.size() * query.size();
   for (float& count : counts) {
-    if (end - signs > words_ahead) __builtin_prefetch(signs + words_ahead);
+    if (end - signs > words_ahead) prefetch_line(signs + words_ahead);
     int differences = 0;
     for (const uint64_t word : query) differences += __builtin_popcountll(word ^ *signs++);
     count = static_cast<float>(static_cast<int>(64 * query.size()) - differences);

@@ -33,8 +33,8 @@ class ExactFetcher final : public TermFetcher {
       const std::span<const Match> matches = matcher_.match(terms_[label].ids);
       const size_t first = terms_.offsets[label];
       for (const Match match : matches) {
-        __builtin_prefetch(&terms_.values[first + match.in_class]);
-        if (!svm_weights_.empty()) __builtin_prefetch(&svm_weights_[first + match.in_class]);
+        prefetch_line(&terms_.values[first + match.in_class]);
+        if (!svm_weights_.empty()) prefetch_line(&svm_weights_[first + match.in_class]);
       }
       matches_.insert(matches_.end(), matches.begin(), matches.end());
       ends_.push_back(matches_.size());

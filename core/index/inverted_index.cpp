@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/prefetch.h"
 #include "core/data/dataset.h"
 
 namespace dyad {
@@ -116,8 +117,8 @@ void InvertedIndex::start_with_dense_rows(Row query, SearchScratch& scratch) con
 
 std::span<float> InvertedIndex::score_all(Row query, SearchScratch& scratch) const {
   for (const uint32_t term : query.ids) {
-    __builtin_prefetch(postings_.ids.data() + postings_.offsets[term]);
-    __builtin_prefetch(postings_.values.data() + postings_.offsets[term]);
+    prefetch_line(postings_.ids.data() + postings_.offsets[term]);
+    prefetch_line(postings_.values.data() + postings_.offsets[term]);
   }
   start_with_dense_rows(query, scratch);
   float* scores = scratch.scores.data();

@@ -20,7 +20,7 @@ class PackedFetcher final : public TermFetcher {
       column_of_[labels[column]] = column;
       prefetch(packed_.common.bitmap_of(labels[column]));
       packed_.common.starts.prefetch(labels[column]);
-      __builtin_prefetch(&packed_.per_factor[labels[column]]);
+      prefetch_line(&packed_.per_factor[labels[column]]);
     }
     const size_t hits = find_rare(labels, sort_terms(query));
     fetch_common(labels, table);
@@ -60,7 +60,7 @@ class PackedFetcher final : public TermFetcher {
     const size_t hits = kernels::find_postings(packed_.rare.postings(), lists_, {labels, is_wanted_.data()},
                                                hit_lists_.data(), hit_places_.data());
     if (!packed_.has_svm_weights()) return hits;
-    for (size_t hit = 0; hit < hits; ++hit) __builtin_prefetch(&packed_.rare.svm_weights[place_of(hit)]);
+    for (size_t hit = 0; hit < hits; ++hit) prefetch_line(&packed_.rare.svm_weights[place_of(hit)]);
     return hits;
   }
 
@@ -89,7 +89,7 @@ class PackedFetcher final : public TermFetcher {
       const size_t first = common.starts[label];
       for (const Match match : matched_.back()) {
         common.entries.prefetch(first + match.in_class);
-        if (svm_weights != nullptr) __builtin_prefetch(svm_weights + first + match.in_class);
+        if (svm_weights != nullptr) prefetch_line(svm_weights + first + match.in_class);
       }
     }
     const ClassTerm* tallies = common.tallies.data();

@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "core/base/prefetch.h"
+
 namespace dyad {
 namespace {
 
@@ -68,7 +70,7 @@ class RarePacker {
     split_by_columns(block.pattern(), [&](size_t row, size_t begin, size_t end) {
       const uint64_t label = first + row;
       for (size_t entry = begin; entry < end; ++entry) {
-        __builtin_prefetch(&next_[block.ids[std::min(entry + ahead, block.ids.size() - 1)]]);
+        prefetch_line(&next_[block.ids[std::min(entry + ahead, block.ids.size() - 1)]]);
         uint64_t& place = next_[block.ids[entry]];
         if (place == no_place) continue;
         postings_.set(place, label << level_bits | rounding::level_of(block.values[entry], factors[label]));

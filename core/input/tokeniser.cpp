@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/prefetch.h"
 #include "core/base/strings.h"
 #include "core/input/stop_words.h"
 
@@ -81,7 +82,7 @@ void Tokeniser::number_pieces(std::string_view text) {
   for (size_t index = 0; index < hashes_.size(); ++index) {
     const uint32_t number = piece_numbers_[index] = seen_pieces_.number(hashes_[index]);
     while (number >= pieces_.size()) pieces_.push_back(split_piece(piece(index)));
-    __builtin_prefetch(&pieces_[number]);
+    prefetch_line(&pieces_[number]);
   }
 }
 
@@ -94,8 +95,8 @@ void Tokeniser::find_words(std::string_view text) {
     const auto [count, first] = pieces_[number];
     if (count == 1) {
       numbers_.push_back(first);
-      __builtin_prefetch(&words_[first]);
-      if (names_ != nullptr) __builtin_prefetch(&spellings_[first]);
+      prefetch_line(&words_[first]);
+      if (names_ != nullptr) prefetch_line(&spellings_[first]);
     } else {
       numbers_.insert(numbers_.end(), piece_words_.data() + first, piece_words_.data() + first + count);
     }

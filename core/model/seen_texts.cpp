@@ -10,6 +10,8 @@
 #include <tuple>
 
 #include "core/base/hash.h"
+#include "core/base/parallel_sort.h"
+#include "core/base/prefetch.h"
 #include "core/base/strings.h"
 #include "core/base/unicode.h"
 #include "core/input/normaliser.h"
@@ -43,7 +45,7 @@ constexpr double belief_in_equal_vectors = 0.1;
 uint64_t hash_of_terms(const Document& document, const Vocabulary& vocabulary) {
   const Row row = document.terms;
   uint64_t hash = document.given_vector().empty() ? 0 : hash_of_vector(document.vector);
-  for (const uint32_t term : row.ids) __builtin_prefetch(&vocabulary.keys()[term]);
+  for (const uint32_t term : row.ids) prefetch_line(&vocabulary.keys()[term]);
   for (size_t entry = 0; entry < row.size(); ++entry)
     hash += mix_bits(mix_bits(vocabulary.keys()[row.ids[entry]]) + std::bit_cast<uint32_t>(row.values[entry]));
   return hash;
@@ -70,7 +72,8 @@ uint32_t hash_of_spelling(std::string_view text) {
 
 /// Sorted, with one vote for each text and label.
 std::vector<Vote> added_up(std::vector<Vote> votes) {
-  std::ranges::sort(votes, {}, [](const Vote& vote) { return std::tuple(vote.key(), vote.label, vote.weight); });
+  const auto order = [](const Vote& vote) { return std::tuple(vote.terms(), vote.spelling, vote.label, vote.weight); };
+  parallel_sort(votes, [&](const Vote& a, const Vote& b) { return order(a) < order(b); });
   std::vector<Vote> sums;
   double sum = 0;
   for (const Vote& vote : votes) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/prefetch.h"
+
 namespace dyad {
 
 static_assert(FetchedTerms::rows_a_term == Shortlist::part_count);
@@ -68,7 +70,7 @@ const Shortlist& Gatherer::gather(const Query& query, std::span<const Proposal> 
   labels_.clear();
   for (const Proposal& proposal : proposals) {
     labels_.push_back(proposal.label);
-    __builtin_prefetch(&index_.statistics.of_class[proposal.label]);
+    prefetch_line(&index_.statistics.of_class[proposal.label]);
   }
   fetcher_->fetch(query.weighted, labels_, table());
   proposed_.clear();

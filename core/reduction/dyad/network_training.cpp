@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/base/parallel.h"
+#include "core/base/prefetch.h"
 #include "core/base/random.h"
 #include "core/data/dataset.h"
 #include "core/reduction/dyad/network_kernels.h"
@@ -85,7 +86,7 @@ class Shard {
     }
     rows_.resize(draw.end);
     for (const Drawn& row : std::span(rows_).subspan(draw.begin)) {
-      for (size_t input = 0; input < inputs; input += 32) __builtin_prefetch(row.features + input);
+      for (size_t input = 0; input < inputs; input += 32) prefetch_line(row.features + input);
     }
   }
 
@@ -223,8 +224,8 @@ Network train_network(std::span<const TrainingList> lists, const NetworkPlan& pl
         Random draws(seed, shard);
         const size_t end = std::min(start + batch, order.size());
         for (size_t place = start + shard; place < end; place += shards) {
-          __builtin_prefetch(&lists[order[place]]);
-          __builtin_prefetch(chances.data() + order[place] * room);
+          prefetch_line(&lists[order[place]]);
+          prefetch_line(chances.data() + order[place] * room);
         }
         for (size_t place = start + shard; place < end; place += shards) {
           const TrainingList& list = lists[order[place]];

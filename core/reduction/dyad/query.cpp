@@ -1,5 +1,7 @@
 #include "core/reduction/dyad/query.h"
 
+#include "core/base/prefetch.h"
+
 namespace dyad {
 
 // A term that no remaining row has would not be in the vocabulary.
@@ -13,9 +15,9 @@ void QueryMaker::begin(const Document& document, Row left_out, size_t twins) {
   };
   for (const uint32_t term : document.terms.ids) {
     statistics.of_term.prefetch(term);
-    __builtin_prefetch(index_.weighting.idf().data() + term);
+    prefetch_line(index_.weighting.idf().data() + term);
   }
-  for (const uint32_t term : document.terms.ids) __builtin_prefetch(&statistics.of_term[term]);
+  for (const uint32_t term : document.terms.ids) prefetch_line(&statistics.of_term[term]);
   resize(document.terms.size());
   size_t kept = 0;
   uint32_t place = 0;

@@ -16,13 +16,6 @@ float zero_unless(bool condition, float value) {
 
 }  // namespace
 
-RowComparer::Slot& RowComparer::slot_of(uint32_t term) {
-  constexpr uint32_t golden_ratio = 0x9e3779b9;
-  size_t place = uint64_t{term * golden_ratio} * slots_.size() >> 32;
-  while (std::min(slots_[place].term ^ term, ~slots_[place].term) != 0) place = (place + 1) & (slots_.size() - 1);
-  return slots_[place];
-}
-
 void RowComparer::set_query(Row weighted) {
   // So that few searches take a second step.
   constexpr size_t slots_a_term = 8;
@@ -33,7 +26,7 @@ void RowComparer::set_query(Row weighted) {
   for (size_t entry = 0; entry < weighted.size(); ++entry) {
     const uint32_t term = weighted.ids[entry];
     const float weight = weighted.values[entry];
-    slot_of(term) = {term, weight};
+    slots_[place_among(slots_, term)] = {term, weight};
     hints_[term % hint_count] = 1;
     word_squares_ += zero_unless(term < store_.kinds.word_count, weight * weight);
     gram_squares_ += zero_unless(term >= store_.kinds.first_gram, weight * weight);
@@ -55,7 +48,7 @@ RowComparer::Sums RowComparer::sum_below(RoundedRow terms, uint32_t end, size_t&
   place = at;
   Sums sums{.squares = static_cast<float>(squares) * RoundedEntry::unit * RoundedEntry::unit};
   for (const RoundedEntry term : std::span(hinted, count)) {
-    const float in_query = slot_of(term.id()).weight;
+    const float in_query = slots_[place_among(slots_, term.id())].value;
     sums.products += in_query * term.weight();
     sums.shared_of_query += in_query * in_query;
     sums.shared_of_row += zero_unless(in_query > 0, term.weight() * term.weight());

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/reduction/dyad/evidence/rows/id_slots.h"
 #include "core/reduction/dyad/evidence/rows/row_store.h"
 
 namespace dyad {
@@ -24,22 +25,15 @@ class RowComparer {
     float shared_of_row = 0;
   };
 
-  struct Slot {
-    uint32_t term = no_id;
-    float weight = 0;
-  };
-
   /// Small enough for the first cache, and few of them are set for a usual query.
   static constexpr size_t hint_count = 8192;
 
-  /// The term's own, or else a free one.
-  Slot& slot_of(uint32_t term);
   /// Of the terms from `place` on that are below `end`. It moves `place` past them.
   Sums sum_below(RoundedRow terms, uint32_t end, size_t& place);
 
   const RowStore& store_;
   /// A hash table of the query's terms. A weight for each term of the model would not stay in the cache.
-  std::vector<Slot> slots_;
+  std::vector<IdSlot> slots_;
   /// 1 where a term of the query falls. The other terms are not looked up.
   std::array<uint8_t, hint_count> hints_{};
   float word_squares_ = 0;

@@ -40,7 +40,7 @@ void RowSearch::choose_rare_terms(const Query& query) {
     rows += query.totals[entry].documents;
     if (postings > 0 && rows > most) break;
     const RoundedRow list = store_.postings[query.weighted.ids[entry]];
-    __builtin_prefetch(list.entries.first);
+    prefetch_line(list.entries.first);
     rare_terms_.push_back({list, query.weighted.values[entry]});
     postings += list.size();
   }
@@ -53,27 +53,22 @@ void RowSearch::choose_rare_terms(const Query& query) {
 // when it is first reached would be a branch that the processor cannot foresee. So a row is listed for each of its
 // terms, and the first entry gets its whole sum.
 void RowSearch::sum_rare_terms(const Query& query) {
-  const int bits = std::bit_width(2 * reached_.size() + 1);
-  if (sums_.size() < size_t{1} << bits) sums_.resize(size_t{1} << bits);
-  const auto slot_of = [sums = sums_.data(), bits](uint32_t row) {
-    constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    size_t slot = row * golden_ratio >> (64 - bits);
-    while (std::min(sums[slot].row ^ row, ~sums[slot].row) != 0) slot = (slot + 1) & ((size_t{1} << bits) - 1);
-    return slot;
-  };
+  const size_t slots = std::bit_ceil(2 * reached_.size() + 2);
+  if (sums_.size() < slots) sums_.resize(slots);
+  const std::span<IdSlot> sums = std::span(sums_).first(slots);
   uint32_t* reached = reached_.data();
   for (const auto [postings, weight] : rare_terms_) {
     for (size_t at = 0; at < postings.size(); ++at) {
       const RoundedEntry posting = postings[at];
-      Sum& sum = sums_[*reached++ = slot_of(posting.id())];
+      IdSlot& sum = sums[*reached++ = place_among(sums, posting.id())];
       sum = {posting.id(), sum.value + weight * posting.weight()};
     }
   }
-  for (const Removal& removal : query.left_out.rows) sums_[slot_of(removal.row)].value = 0;
+  for (const Removal& removal : query.left_out.rows) sums[place_among(sums, removal.row)].value = 0;
   reached_sums_.resize(reached_.size());
   for (size_t at = 0; at < reached_.size(); ++at) {
-    const Sum sum = std::exchange(sums_[reached_[at]], {});
-    reached_[at] = sum.row;
+    const IdSlot sum = std::exchange(sums[reached_[at]], {});
+    reached_[at] = sum.id;
     reached_sums_[at] = sum.value;
   }
 }
@@ -98,7 +93,7 @@ std::span<const Neighbour> RowSearch::find(const Query& query) {
     const uint32_t row = reached_[reached.label];
     if (!(reached.score > 0)) break;
     neighbours_.push_back({row, store_.label_of(row)});
-    __builtin_prefetch(store_.rows[row].entries.first);
+    prefetch_line(store_.rows[row].entries.first);
   }
   for (const Neighbour& near : neighbours_) prefetch(store_.rows[near.row].entries.bytes());
   comparer_.set_query(query.weighted);

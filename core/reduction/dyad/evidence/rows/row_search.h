@@ -19,11 +19,6 @@ class RowSearch {
     float weight;
   };
 
-  struct Sum {
-    uint32_t row = no_id;
-    float value = 0;
-  };
-
   void order_terms(const Query& query, size_t most_rows);
   void choose_rare_terms(const Query& query);
   void sum_rare_terms(const Query& query);
@@ -34,7 +29,7 @@ class RowSearch {
   std::vector<uint64_t> order_;
   std::vector<RareTerm> rare_terms_;
   /// The rows' products with the query's rare terms. It is empty between searches.
-  std::vector<Sum> sums_;
+  std::vector<IdSlot> sums_;
   std::vector<uint32_t> reached_;
   std::vector<float> reached_sums_;
   TopSelector selector_;

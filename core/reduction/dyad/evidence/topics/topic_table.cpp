@@ -31,8 +31,8 @@ TopicTable::TopicTable(std::vector<TopicVector> vectors, bool rounds) {
 
 void TopicTable::prefetch(size_t row) const {
   if (!is_rounded()) return dyad::prefetch<float>(exact_[row]);
-  __builtin_prefetch(&bytes_[row]);
-  __builtin_prefetch(&steps_[row]);
+  prefetch_line(&bytes_[row]);
+  prefetch_line(&steps_[row]);
 }
 
 TopicVector TopicTable::operator[](size_t row) const {
