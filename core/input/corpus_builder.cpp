@@ -80,8 +80,9 @@ void CorpusBuilder::add(const TermBlock& block) {
 
 LabelledBatch CorpusBuilder::build(Content content, const Options& terms) && {
   std::vector<uint64_t> keys = std::exchange(term_numbers_, {}).keys();
-  const std::vector<uint32_t> columns = sort_and_renumber(keys);
-  const std::vector<uint32_t> classes = sort_and_renumber(labels_);
+  std::vector<uint32_t> columns;
+  std::vector<uint32_t> classes;
+  side_by_side({[&] { columns = sort_and_renumber(keys); }, [&] { classes = sort_and_renumber(labels_); }});
   ArrayBuilder<uint32_t> ids(offsets_.back());
   ArrayBuilder<float> values(offsets_.back());
   for (Part& part : parts_) {
@@ -93,7 +94,7 @@ LabelledBatch CorpusBuilder::build(Content content, const Options& terms) && {
   }
   for (uint32_t& label : row_labels_) label = classes[label];
   std::vector<std::string_view> names(names_.size());
-  for (size_t term = 0; term < names.size(); ++term) names[columns[term]] = names_[term];
+  parallel_for(names.size(), 1 << 16, [&](size_t term) { names[columns[term]] = names_[term]; });
   label_offsets_.push_back(row_labels_.size());
   if (label_offsets_.size() == row_labels_.size() + 1) label_offsets_ = std::vector<uint64_t>();
   return {{content, terms, Vocabulary(std::move(keys), StringTable::of(names)), StringTable::of(labels_), {}, {}},

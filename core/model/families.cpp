@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/model/filler_copies.h"
 #include "core/model/near_copies.h"
 #include "core/model/seen_texts.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <mutex>
 
 #include "core/base/random.h"
 #include "core/data/dataset.h"
@@ -40,21 +41,21 @@ uint64_t hash_of_words(Row words) {
   return sum;
 }
 
-/// Appends each way in which a row of rows[begin, end), which are one class, is another with words added.
-void find_copies(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, uint32_t word_count,
-                 std::vector<Copy>& copies) {
+/// Each way in which a row of rows[begin, end), which are one class, is another with words added.
+std::vector<Copy> copies_in_class(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, uint32_t word_count) {
   std::vector<std::pair<uint64_t, uint32_t>> classmates;
   for (uint32_t row = begin; row < end; ++row) {
     const Row words = words_of(rows[row].terms, word_count);
     if (!words.empty()) classmates.emplace_back(hash_of_words(words), row);
   }
-  if (classmates.size() < 2) return;
+  if (classmates.size() < 2) return {};
   std::ranges::sort(classmates);
   // Few searches find anything, and a free place in this tells so sooner.
   constexpr size_t places_a_row = 32;
   std::vector<uint8_t> is_taken(std::bit_ceil(places_a_row * classmates.size()));
   const size_t mask = is_taken.size() - 1;
   for (const auto& classmate : classmates) is_taken[classmate.first & mask] = 1;
+  std::vector<Copy> copies;
   for (uint32_t row = begin; row < end; ++row) {
     const Row words = words_of(rows[row].terms, word_count);
     const auto add_if_found = [&](uint64_t rest, Addition addition) {
@@ -71,6 +72,21 @@ void find_copies(std::span<const ClassRow> rows, uint32_t begin, uint32_t end, u
         add_if_found(rest - hash_of_word(second), {words.ids[first], second});
     }
   }
+  return copies;
+}
+
+/// In the order of the rows.
+std::vector<Copy> copies_in(std::span<const ClassRow> rows, uint32_t word_count) {
+  std::vector<Copy> copies;
+  std::mutex adding;
+  for_classmates(rows, [&](uint32_t begin, uint32_t end) {
+    const std::vector<Copy> found = copies_in_class(rows, begin, end, word_count);
+    if (found.empty()) return;
+    const std::scoped_lock lock(adding);
+    copies.insert(copies.end(), found.begin(), found.end());
+  });
+  std::ranges::stable_sort(copies, {}, &Copy::row);
+  return copies;
 }
 
 struct Use {
@@ -82,13 +98,10 @@ struct Use {
 }  // namespace
 
 std::vector<uint32_t> filler_copies(std::span<const ClassRow> rows, uint32_t word_count) {
-  std::vector<Copy> copies;
+  const std::vector<Copy> copies = copies_in(rows, word_count);
   std::vector<uint32_t> rows_with(word_count);
-  for (uint32_t begin = 0, end = 0; begin < rows.size(); begin = end) {
-    for (; end < rows.size() && rows[end].label == rows[begin].label; ++end) {
-      for (const uint32_t word : words_of(rows[end].terms, word_count).ids) ++rows_with[word];
-    }
-    find_copies(rows, begin, end, word_count, copies);
+  for (const ClassRow& row : rows) {
+    for (const uint32_t word : words_of(row.terms, word_count).ids) ++rows_with[word];
   }
   std::map<Addition, Use> uses;
   for (const Copy& copy : copies) {

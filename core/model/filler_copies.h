@@ -3,14 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "core/data/sparse.h"
+#include "core/model/class_rows.h"
 
 namespace dyad {
-
-struct ClassRow {
-  uint32_t label;
-  Row terms;
-};
 
 /// For each row, the place of a classmate that it is with a filler added, as "Baker II" is "Baker"; or no_id.
 /// A filler is a word or two that many classes add in this way, and that is seldom used otherwise. Such a row says

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/parallel_sort.h"
 #include "core/base/strings.h"
 #include "core/model/filler_copies.h"
 #include "core/model/joined_sets.h"
@@ -26,15 +27,20 @@ struct LabelledRow {
 
 std::vector<LabelledRow> leading_rows(const Batch& batch, std::span<const TextKey> keys, const SeenTexts& seen,
                                       uint32_t class_count) {
+  std::vector<LabelledRow> all;
+  for (uint32_t row = 0; row < batch.size(); ++row) {
+    for (const uint32_t label : batch.labels[row]) all.push_back({label, row});
+  }
+  constexpr size_t rows_a_piece = 4096;
+  std::vector<uint8_t> leads(all.size());
+  parallel_for(all.size(), rows_a_piece,
+               [&](size_t place) { leads[place] = seen.leads(keys[all[place].row], all[place].label) ? 1 : 0; });
   std::vector<LabelledRow> leading;
   std::vector<LabelledRow> outvoted;
   std::vector<bool> has_row(class_count);
-  for (uint32_t row = 0; row < batch.size(); ++row) {
-    for (const uint32_t label : batch.labels[row]) {
-      const bool leads = seen.leads(keys[row], label);
-      (leads ? leading : outvoted).push_back({label, row});
-      if (leads) has_row[label] = true;
-    }
+  for (size_t place = 0; place < all.size(); ++place) {
+    (leads[place] != 0 ? leading : outvoted).push_back(all[place]);
+    if (leads[place] != 0) has_row[all[place].label] = true;
   }
   std::ranges::copy_if(outvoted, std::back_inserter(leading), [&](LabelledRow each) { return !has_row[each.label]; });
   return leading;
@@ -42,7 +48,7 @@ std::vector<LabelledRow> leading_rows(const Batch& batch, std::span<const TextKe
 
 void keep_distinct(std::vector<LabelledRow>& rows, const Batch& batch, std::span<const TextKey> keys) {
   const auto identity = [&](LabelledRow each) { return std::pair(each.label, keys[each.row].terms); };
-  std::ranges::sort(rows, [&](LabelledRow a, LabelledRow b) {
+  parallel_sort(rows, [&](LabelledRow a, LabelledRow b) {
     return identity(a) != identity(b) ? identity(a) < identity(b) : batch[a.row].text < batch[b.row].text;
   });
   const auto are_same = [&](LabelledRow a, LabelledRow b) { return identity(a) == identity(b); };

@@ -122,13 +122,7 @@ std::vector<uint32_t> near_copies(std::span<const ClassRow> rows, const Vocabula
   std::vector<uint32_t> originals(rows.size(), no_id);
   if (vocabulary.first_gram() == vocabulary.word_count()) return originals;
   const CopyFinder finder(rows, vocabulary);
-  constexpr size_t rows_a_piece = 1024;
-  parallel_for(rows.size(), rows_a_piece, [&](size_t begin) {
-    if (begin > 0 && rows[begin - 1].label == rows[begin].label) return;
-    size_t end = begin;
-    while (end < rows.size() && rows[end].label == rows[begin].label) ++end;
-    if (end - begin > 1) finder.mark(begin, end, originals);
-  });
+  for_classmates(rows, [&](size_t begin, size_t end) { finder.mark(begin, end, originals); });
   return originals;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "core/data/vocabulary.h"
-#include "core/model/filler_copies.h"
+#include "core/model/class_rows.h"
 
 namespace dyad {
 

@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "core/base/options.h"
 #include "core/base/parallel.h"
+#include "core/base/parallel_sort.h"
 #include "core/base/random.h"
 #include "core/base/strings.h"
 #include "tests/support/files.h"
@@ -56,6 +57,26 @@ TEST(Parallel, VisitsEveryItemOnceOnAnyThreads) {
       parallel_for(visits.size(), 10, [&](size_t index) { ++visits[index]; });
     });
     for (const auto& count : visits) ASSERT_EQ(count, 1);
+  }
+}
+
+TEST(Parallel, SortsAsTheLibraryDoesAndPlacesEqualItemsAlikeOnAnyThreads) {
+  using Item = std::pair<uint32_t, uint32_t>;
+  Random random(1);
+  for (const size_t size : {0, 1, 100, 16384, 40001, 70003}) {
+    std::vector<Item> items;
+    for (uint32_t place = 0; place < size; ++place) items.emplace_back(random.below(1000), place);
+    const auto sorted_on = [&](size_t threads) {
+      std::vector<Item> sorted = items;
+      with_threads(threads, [&] { parallel_sort(sorted, [](Item a, Item b) { return a.first < b.first; }); });
+      return sorted;
+    };
+    std::vector<Item> sorted = sorted_on(1);
+    EXPECT_TRUE(sorted == sorted_on(3));
+    EXPECT_TRUE(std::ranges::is_sorted(sorted, {}, &Item::first));
+    parallel_sort(sorted);
+    std::ranges::sort(items);
+    EXPECT_TRUE(sorted == items);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/hash.h"
+#include "core/base/parallel_sort.h"
 #include "core/index/kernels.h"
 #include "core/reduction/dyad/tuning.h"
 
@@ -15,11 +16,12 @@ std::vector<uint32_t> twin_rings(const SparseRows& rows, const Batch* batch) {
   const auto document_of = [&](size_t row) {
     return rows.size() == batch->size() ? (*batch)[row] : batch->document_of_label(row);
   };
-  for (uint32_t row = 0; row < rows.size(); ++row) {
+  constexpr size_t rows_a_piece = 4096;
+  parallel_for(rows.size(), rows_a_piece, [&](uint32_t row) {
     const uint64_t of_vector = has_vectors ? hash_of_vector(document_of(row).vector) : 0;
     hashes[row] = {hash_items(rows[row].ids) + hash_items(rows[row].values) + of_vector, row};
-  }
-  std::ranges::sort(hashes);
+  });
+  parallel_sort(hashes);
   std::vector<uint32_t> next(rows.size());
   for (size_t place = 0; place < hashes.size(); ++place) {
     const auto [hash, row] = hashes[place];
