@@ -9,13 +9,14 @@ DEBIAN ?= bookworm trixie
 CMAKE_FLAGS ?=
 
 VENV = .venv/dev
+PAGES = README.md docs/*.md
 # Under pip the compiler gets the name and flags that it has here, so that ccache finds its objects.
 AS_BUILT = CXX=$${CXX:-c++} CMAKE_ARGS='$(CMAKE_FLAGS)'
 MAKE_WHEEL = $(AS_BUILT) scripts/make-wheel .venv/wheel $(BUILD)-wheel dist
 CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 
 .PHONY: all setup configure configure-python tables paper peers publish test test-cpp test-slow test-packages test-asan
-.PHONY: test-encoders bench-encoder wheel test-readme
+.PHONY: test-encoders bench-encoder wheel test-readme docs
 .PHONY: test-slurm test-tsan test-full fuzz bench prior measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
@@ -44,12 +45,11 @@ peers: ## install the rivals that run as they ship, into .venv/peers
 # The reference for regressions is renewed within the change that moves it, so its commit may be dirty.
 publish: all ## copy the records and tables of out/$(SUITE), if they are from one clean commit, into results/$(SUITE)
 	@[ $(SUITE) = regress ] || scripts/one-clean-commit out/$(SUITE)
-	@$(BUILD)/dyad report out/$(SUITE) >/dev/null
-	@rm -rf results/$(SUITE).new && mkdir -p results/$(SUITE).new
-	@cp -R out/$(SUITE)/records out/$(SUITE)/figures out/$(SUITE)/*.* results/$(SUITE).new/
-	@rm -rf results/$(SUITE) && mv results/$(SUITE).new results/$(SUITE)
-	@if [ $(SUITE) = real ]; then scripts/headline >README.new && mv README.new README.md; fi
-	@echo "published results/$(SUITE)" >&2
+	@scripts/publish $(BUILD)/dyad out/$(SUITE) results/$(SUITE)
+	@scripts/fill-docs $(PAGES)
+
+docs: ## make the generated parts of the README and the docs again from results/
+	@scripts/fill-docs $(PAGES)
 
 $(VENV)/installed: python/requirements-dev.txt
 .venv/encoders/installed: tests/encoders/requirements.txt
@@ -144,14 +144,14 @@ regress: measure ## fail if accuracy, size, memory or work is worse than in resu
 
 accept: measure ## renew results/regress
 	@$(MAKE) --no-print-directory publish SUITE=regress
-	@rm -r results/regress/figures results/regress/report.html
 
 compare: all ## time the kernels against those of BASE=<commit>, in ROUNDS interleaved rounds
 	@cmake --build $(BUILD) --parallel $(JOBS) --target time_kernels >&2
 	@scripts/compare-commits $(BUILD) '$(BASE)' $(ROUNDS) '$(FILTER)'
 
-lint: configure-python ## check formatting, layering, types and the linters' rules
+lint: configure-python all ## check the generated tables, formatting, layering, types and the linters' rules
 	@scripts/install-packages lint
+	@scripts/check-results $(BUILD)/dyad results/* && scripts/fill-docs --check $(PAGES)
 	@$(VENV)/bin/ruff format --check --quiet && $(VENV)/bin/ruff check --quiet && $(VENV)/bin/mypy
 	@scripts/lint $(BUILD) $(JOBS)
 

@@ -96,10 +96,10 @@ TEST_F(DISABLED_SlowBrowser, ReportsSortFitAndHaveNoOverlappingLabels) {
   write_suite("", crowded + built_in("centroid") + built_in("dyad") + built_in("ova") + built_in("fastxml"));
   ASSERT_EQ(run().status, 0);
   const std::string probe = "<script>" + read_file(source_file("tests/experiments/probe_report.js")) + "</script>";
-  for (const std::string& report :
-       {folder / "out/report.html", source_file("results/real/report.html"), source_file("results/melo/report.html"),
-        source_file("results/lei-protocol/report.html")}) {
-    folder.write("page.html", read_file(report) + probe);
+  for (const std::string& results : {folder / "out", source_file("results/real"), source_file("results/melo"),
+                                     source_file("results/lei-protocol")}) {
+    folder.output_of("rm -rf copy && cp -R " + results + " copy && dyad report copy");
+    folder.write("page.html", folder.read("copy/report.html") + probe);
     for (const std::string width : {"1400", "390"}) {
       // The frame sets the width, for the window has a minimum.
       folder.write("frame.html",
@@ -109,7 +109,7 @@ TEST_F(DISABLED_SlowBrowser, ReportsSortFitAndHaveNoOverlappingLabels) {
           folder.output_of("chromium --headless --no-sandbox --user-data-dir=profile --disable-background-networking "
                            "--host-resolver-rules='MAP * ~NOTFOUND' --virtual-time-budget=5000 --dump-dom frame.html"),
           "<title>faults: []</title>")
-          << report << " at " << width;
+          << results << " at " << width;
     }
   }
 }
