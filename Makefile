@@ -45,7 +45,7 @@ peers: ## install the rivals that run as they ship, into .venv/peers
 # The reference for regressions is renewed within the change that moves it, so its commit may be dirty.
 publish: all ## copy the records and tables of out/$(SUITE), if they are from one clean commit, into results/$(SUITE)
 	@[ $(SUITE) = regress ] || scripts/one-clean-commit out/$(SUITE)
-	@scripts/publish $(BUILD)/dyad out/$(SUITE) results/$(SUITE)
+	@scripts/publish $(BUILD)/dyad '$(SUITE)'
 	@scripts/fill-docs $(PAGES)
 
 docs: ## make the generated parts of the README and the docs again from results/
@@ -151,7 +151,7 @@ compare: all ## time the kernels against those of BASE=<commit>, in ROUNDS inter
 
 lint: configure-python all ## check the generated tables, formatting, layering, types and the linters' rules
 	@scripts/install-packages lint
-	@scripts/check-results $(BUILD)/dyad results/* && scripts/fill-docs --check $(PAGES)
+	@scripts/publish --check $(BUILD)/dyad $(notdir $(wildcard results/*)) && scripts/fill-docs --check $(PAGES)
 	@$(VENV)/bin/ruff format --check --quiet && $(VENV)/bin/ruff check --quiet && $(VENV)/bin/mypy
 	@scripts/lint $(BUILD) $(JOBS)
 

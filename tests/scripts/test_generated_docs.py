@@ -6,7 +6,7 @@ import pytest
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
-TABLE = """dataset,method,status,accuracy,train_seconds,model_bytes
+TABLE = """dataset,method,status,accuracy,train_seconds,model_bytes,rare_accuracy,seeds
 task-a,ours,ok,0.5,0.25,3145728
 task-a,p=2,ok,0.25,1200,1048576
 task-b,ours,ok,0.7,0.75,1048576
@@ -31,7 +31,8 @@ def run(script, *arguments):
 
 
 def table(*arguments):
-    Path("table.csv").write_text(TABLE)
+    deviations = ",accuracy_deviation,train_seconds_deviation,model_bytes_deviation,rare_accuracy_deviation\n"
+    Path("table.csv").write_text(TABLE.replace("\n", deviations, 1))
     return run("result-table", ".", *arguments)
 
 
@@ -61,16 +62,23 @@ def test_figures_can_be_the_columns():
     ]
 
 
-@pytest.mark.parametrize("flag", ["--sets", "--methods", "--figures"])
-def test_a_name_that_the_records_lack_is_an_error(flag):
-    result = table("--across", "sets", flag, "absent")
+def test_a_figure_that_was_not_measured_is_an_empty_cell():
+    chosen = ("--sets", "task-a", "--methods", "p=2", "--figures", "accuracy", "rare_accuracy")
+    assert table("--across", "figures", *chosen).stdout.splitlines()[2] == "| 25.0 |  |"
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--sets", "absent"), ("--methods", "absent"), ("--figures", "absent"), ("--figures", "seeds")]
+)
+def test_a_name_that_the_records_lack_is_an_error(flag, name):
+    result = table("--across", "sets", flag, name)
     assert (result.returncode, result.stdout) == (1, "")
-    assert "'absent'" in result.stderr
+    assert f"'{name}'" in result.stderr
 
 
 def test_a_stale_page_fails_the_check_until_it_is_filled():
     page = Path("page.md")
-    stale = "before\n<!-- made by: echo\n  'a  \\1' -->\nold\n<!-- end -->\nafter\n"
+    stale = "before\n<!-- made by: echo\n  'a  \\1' --> \nold\n<!-- end -->\nafter\n<!-- note -->\n<!-- end -->\n"
     page.write_text(stale)
     check = run("fill-docs", "--check", "page.md")
     assert (check.returncode, page.read_text()) == (1, stale)
@@ -83,6 +91,9 @@ def test_a_stale_page_fails_the_check_until_it_is_filled():
 @pytest.mark.parametrize(
     "text",
     [
+        "<!-- made by: -->\nold\n<!-- end -->\n",
+        "<!-- made by: echo 'a -->\nold\n<!-- end -->\n",
+        " <!--made by: true -->\nold\n<!-- end -->\n",
         "<!-- made by: false -->\nold\n<!-- end -->\n",
         "<!-- made by: no-such-command -->\nold\n<!-- end -->\n",
         "<!-- made by: true -->\nprose\n<!-- made by: true -->\n<!-- end -->\n",
@@ -95,19 +106,39 @@ def test_a_part_that_cannot_be_made_leaves_the_page_alone(text):
     assert "page.md: " in result.stderr
 
 
-def test_published_results_keep_only_the_linked_pictures_and_are_held_to_their_records():
+@pytest.fixture
+def picture():
+    """The one that the README shows, of a suite that has been published."""
     Path("rows").write_text("tea\tgreen leaf\ncoffee\tdark roast\n")
-    Path("suite.toml").write_text(SUITE)
-    subprocess.run(["dyad", "run", "suite.toml", "--out", "out"], check=True)
-    picture = min(Path("out").glob("figures/*.svg")).relative_to("out")
-    Path("README.md").write_text(f"![shown](results/toy/{picture}) [report](results/other/report.html)\n")
-    assert run("publish", "dyad", "out", "results/toy").returncode == 0
-    published = Path("results/toy")
-    assert [file for file in published.rglob("*") if file.suffix in (".svg", ".html")] == [published / picture]
-    assert run("check-results", "dyad", "results/toy").returncode == 0
+    Path("toy.toml").write_text(SUITE)
+    subprocess.run(["dyad", "run", "toy.toml", "--out", "out/toy"], check=True)
+    shown = "results" / min(Path("out").glob("toy/figures/*.svg")).relative_to("out")
+    Path("README.md").write_text(f"![shown]({shown}) [report](results/other/report.html)\n")
+    Path("results").mkdir()
+    assert run("publish", "dyad", "toy").returncode == 0
+    return shown
 
-    record = published / "records/toy/knn/seed-1.json"
+
+def test_publishing_keeps_only_the_linked_picture(picture):
+    assert [file for file in Path("results").rglob("*") if file.suffix in (".svg", ".html")] == [picture]
+    assert run("publish", "--check", "dyad", "toy").returncode == 0
+    subprocess.run(["dyad", "report", "results/toy"], check=True)
+    assert run("publish", "--check", "dyad", "toy").returncode == 0
+
+
+def test_the_check_names_what_is_stale_missing_or_foreign(picture):
+    record = Path("results/toy/records/toy/knn/seed-1.json")
     record.write_text(json.dumps(json.loads(record.read_text()) | {"accuracy": 0.25}))
-    check = run("check-results", "dyad", "results/toy")
+    picture.unlink()
+    Path("results/toy/overview.md").touch()
+    check = run("publish", "--check", "dyad", "toy")
     assert check.returncode == 1
-    assert "results/toy/table.md is behind its records" in check.stderr
+    for file in ("results/toy/table.md", picture, "results/toy/overview.md"):
+        assert f"{file} is not what the records give" in check.stderr
+
+
+@pytest.mark.parametrize("suite", ["toy/", "", ".", "../out/toy", "absent"])
+def test_publishing_what_is_no_suite_loses_nothing(picture, suite):
+    before = sorted(Path().rglob("*"))
+    assert run("publish", "dyad", suite).returncode != 0
+    assert sorted(Path().rglob("*")) == before
