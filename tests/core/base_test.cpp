@@ -65,6 +65,7 @@ TEST(Parallel, SortsAsTheLibraryDoesAndPlacesEqualItemsAlikeOnAnyThreads) {
   Random random(1);
   for (const size_t size : {0, 1, 100, 16384, 40001, 70003}) {
     std::vector<Item> items;
+    items.reserve(size);
     for (uint32_t place = 0; place < size; ++place) items.emplace_back(random.below(1000), place);
     const auto sorted_on = [&](size_t threads) {
       std::vector<Item> sorted = items;
