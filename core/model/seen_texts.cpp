@@ -51,21 +51,32 @@ uint64_t hash_of_terms(const Document& document, const Vocabulary& vocabulary) {
   return hash;
 }
 
-uint32_t hash_of_spelling(std::string_view text) {
-  if (text.empty()) return 0;
-  std::string_view rest = text;
-  for (size_t word = 0; word < spelled_words; ++word) take_token(rest);
-  text.remove_suffix(rest.size());
-  std::string folded = normalised(text, Normalisation::fold);
+/// Takes so many tokens off the text, and gives them without what people type in several ways.
+std::string take_folded(std::string_view& text, size_t tokens) {
+  const std::string_view whole = text;
+  for (size_t token = 0; token < tokens; ++token) take_token(text);
+  std::string folded = normalised(whole.substr(0, whole.size() - text.size()), Normalisation::fold);
   if (!is_ascii(folded)) {
     for (const auto& [typeset, typed] : typeset_marks) folded = replace_all(folded, typeset, typed);
   }
+  return folded;
+}
+
+// Words are counted after folding, for a no-break space joins two of them in one token, and a lone mark is none.
+uint32_t hash_of_spelling(std::string_view text) {
+  if (text.empty()) return 0;
   std::string spelling;
-  spelling.reserve(folded.size() + 1);
-  rest = folded;
-  for (std::string_view word = take_token(rest); !word.empty(); word = take_token(rest)) {
-    word = word.substr(0, word.find_last_not_of(sentence_marks) + 1);
-    if (!word.empty()) spelling.append(word).push_back(' ');
+  size_t words_left = spelled_words;
+  while (words_left > 0 && !text.empty()) {
+    const std::string folded = take_folded(text, words_left);
+    spelling.reserve(spelling.size() + folded.size() + 1);
+    for (std::string_view rest = folded; words_left > 0 && !rest.empty();) {
+      std::string_view word = take_token(rest);
+      word = word.substr(0, word.find_last_not_of(sentence_marks) + 1);
+      if (word.empty()) continue;
+      spelling.append(word).push_back(' ');
+      --words_left;
+    }
   }
   return static_cast<uint32_t>(hash_bytes(spelling)) | 1U;
 }

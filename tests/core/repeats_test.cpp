@@ -98,6 +98,14 @@ TEST(SeenTexts, AreTheSameWithoutTheirSentenceMarks) {
   EXPECT_TRUE(typed.has_seen(batch_for(typed, "don’t say “x – y”\n")[0]));
 }
 
+TEST(SeenTexts, AreTheSameHoweverALongOneIsSpaced) {
+  const std::string rest = " three four five six seven eight nine ten eleven twelve a b c d e f g h\n";
+  const Classifier classifier = train_on("a\tone, two" + rest, "dyad");
+  for (const char* start : {"one,\u00A0two", "one\u202F, two", "one , two", "one,\u3000two", "one, \u00A0 two"})
+    EXPECT_TRUE(classifier.has_seen(batch_for(classifier, start + rest)[0])) << start;
+  EXPECT_FALSE(classifier.has_seen(batch_for(classifier, "one, (two)" + rest)[0]));
+}
+
 TEST(SeenTexts, AreNotRowsOfCountsThatAddAnUnknownTerm) {
   const Classifier classifier = train_on("a 1:1 2:1\nb 2:1 3:1\n", "dyad");
   SparseBuilder<float> rows;
