@@ -13,10 +13,6 @@ using kernels::fold_width;
 constexpr float units = 1 << 14;
 /// A query's weight of 1, as a factor.
 constexpr int factor_bits = 16;
-/// The few most telling common terms make better candidates. They are read if their rows take no more than these bytes,
-/// or the rare terms have too few postings to find classes alone.
-constexpr size_t cheap_bytes = size_t{1} << 17;
-constexpr size_t enough_postings = 1000;
 
 uint32_t whole(float value) { return static_cast<uint32_t>(std::min(65535.0F, std::max(0.0F, value + 0.5F))); }
 
@@ -72,8 +68,7 @@ void ClassSearch::score_all(Row query) {
   const size_t reached = sort_terms(packed, query);
   const size_t stride = CoarseRows::stride_for(packed.class_count());
   sums_.resize(round_up(stride, fold * fold_width));
-  const bool keeps_rows = reached < enough_postings || CoarseRows::fewest_rows * stride <= cheap_bytes;
-  packed.common.rows.leave_out(packed.error, keeps_rows ? CoarseRows::fewest_rows : 0, scratch_.coarse);
+  packed.common.rows.leave_out(packed.error, scratch_.coarse);
   packed.common.rows.sum(scratch_.coarse, units, std::span(sums_).first(stride));
   add_rare_terms();
   scratch_.postings += reached + scratch_.coarse.uses.size() * packed.class_count();

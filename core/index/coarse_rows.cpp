@@ -12,7 +12,7 @@ CoarseRows::Scale CoarseRows::Summary::scale(uint32_t class_count) const {
   return {std::max(greatest / 255, 1e-20F), std::max(0.0F, squares / all - (sum / all) * (sum / all))};
 }
 
-void CoarseRows::leave_out(float error, size_t fewest, Scratch& scratch) const {
+void CoarseRows::leave_out(float error, Scratch& scratch) const {
   auto& [uses, skipped, rows, sums, order] = scratch;
   const auto variance = [&](const Use& use) { return use.weight * use.weight * scales_[use.row].variance; };
   float allowed = error * error;
@@ -27,7 +27,7 @@ void CoarseRows::leave_out(float error, size_t fewest, Scratch& scratch) const {
   skipped.clear();
   for (const uint64_t key : order) {
     Use& use = uses[static_cast<uint32_t>(key)];
-    if (uses.size() - skipped.size() <= fewest || !(variance(use) < allowed)) break;
+    if (uses.size() - skipped.size() <= fewest_rows || !(variance(use) < allowed)) break;
     allowed -= variance(use);
     skipped.push_back(use.in_query);
     use.row = no_id;

@@ -66,12 +66,13 @@ class CoarseRows {
     row[is_high ? label - row.size() : label] |= is_high ? units << 8 : units;
   }
 
-  /// So that a query of common words alone still finds classes.
+  /// So that a query of common words alone still finds classes. They also tell apart the classes that share its rare
+  /// terms, which is worth a point of accuracy on the synthetic WIKI-100K shape.
   static constexpr size_t fewest_rows = 4;
 
   /// Drops the least telling of scratch.uses, which ascend: as many as change the scores by a standard deviation of at
-  /// most `error`, and leave the `fewest`.
-  void leave_out(float error, size_t fewest, Scratch& scratch) const;
+  /// most `error`, and leave `fewest_rows`.
+  void leave_out(float error, Scratch& scratch) const;
   /// Overwrites the `stride` scores with the sum of the rows in scratch.uses.
   void sum(Scratch& scratch, std::span<float> scores) const;
   /// The same in whole numbers, of which `units` make 1.

@@ -106,7 +106,7 @@ void InvertedIndex::start_with_dense_rows(Row query, SearchScratch& scratch) con
     if (row != no_id && !is_pruned) scratch.dense_rows.push_back({&dense_[row * stride], query.values[entry]});
   }
   if (is_pruned) {
-    coarse_.leave_out(error_, CoarseRows::fewest_rows, scratch.coarse);
+    coarse_.leave_out(error_, scratch.coarse);
     coarse_.sum(scratch.coarse, scratch.scores);
   } else {
     kernels::sum_rows(scratch.dense_rows, scratch.scores);

@@ -101,6 +101,25 @@ TEST(PackedClasses, FindTheClassesThatTheExactSearchFinds) {
   });
 }
 
+TEST(PackedClasses, AreToldApartByACommonTermHoweverManyTheyAre) {
+  constexpr uint32_t classes = 40'000;
+  constexpr uint32_t rare_terms = 30;
+  SparseBuilder<float> rows;
+  std::vector<uint32_t> labels(classes);
+  std::iota(labels.begin(), labels.end(), 0);
+  for (const uint32_t label : labels) {
+    const uint32_t common_term = rare_terms + label / (classes / 2);
+    rows.add_row({std::vector<uint32_t>{label % rare_terms, common_term}, std::vector<float>{1, 1}});
+  }
+  const Dataset data{std::move(rows).build(rare_terms + 2), std::move(labels), classes};
+  const Weighting weighting = Weighting::fit(Weighting::Kind::log_tfidf, data.rows);
+  const ClassIndex index = packed_index(weighting, {data, weighting}, 1);
+  ClassSearch search(index);
+  std::vector<float> storage;
+  EXPECT_LT(search.search(weighting.apply(data.rows[0], storage), 1)[0].label, classes / 2);
+  EXPECT_GE(search.search(weighting.apply(data.rows[classes - 1], storage), 1)[0].label, classes / 2);
+}
+
 TEST(PackedClasses, UnpackToWhatWasPackedAndDoNotDriftWhenPackedAgain) {
   for_all([](Random& random, uint32_t size) {
     const Twins twins(random, 1 + 6 * size);
