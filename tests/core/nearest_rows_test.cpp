@@ -52,7 +52,7 @@ TEST(NearestRows, AreThoseOfAPlainSearch) {
 
 TEST(NearestRows, OfACommonWordAreThoseWhereItWeighsMost) {
   std::string rows;
-  for (size_t row = 0; row < tuning.rows.most_reached + 100; ++row)
+  for (size_t row = 0; row < tuning.rows.most_reached_in_small_set + 100; ++row)
     rows += fmt::format("c{0}\tclerk a{1}{2}\n", row % 7, row,
                         row % 100 == 99 && row < 400 ? "" : fmt::format(" b{}", row));
   const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
@@ -60,6 +60,15 @@ TEST(NearestRows, OfACommonWordAreThoseWhereItWeighsMost) {
   ASSERT_EQ(found.size(), tuning.rows.neighbours);
   EXPECT_EQ((std::set{found[0].text, found[1].text, found[2].text, found[3].text}),
             (std::set<std::string_view>{"clerk a99", "clerk a199", "clerk a299", "clerk a399"}));
+}
+
+TEST(NearestRows, OfASmallSetAreAlsoFoundThroughCommonerWords) {
+  std::string rows = "rare\tjunior aide to the board\nplain\tclerk\n";
+  for (size_t row = 0; row < 2 * size_t{tuning.rows.most_reached}; ++row)
+    rows += fmt::format("c{}\tclerk a{}\n", row % 7, row);
+  const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
+  const std::vector<NearRow> found = classifier.model->nearest_rows(batch_for(classifier, "junior clerk\n")[0], 99);
+  EXPECT_EQ(std::ranges::count(found, "clerk", &NearRow::text), 1);
 }
 
 TEST(NearestRows, ProposeAClassWhoseCentroidIsFar) {

@@ -38,6 +38,10 @@ struct Tuning {
     /// The search goes through a query's terms, rarest first, and stops short of reaching so many rows. The commoner
     /// terms cost the most and decide the least. A model stores it.
     uint32_t most_reached = 400;
+    /// A set whose stored rows have so few terms in all trains in about two seconds, and affords a longer search. That
+    /// takes a sixth more time, and gains up to a point where documents are worded unlike the training rows.
+    size_t most_terms_of_small_set = 1'500'000;
+    uint32_t most_reached_in_small_set = 1500;
     /// So a term of more rows is searched alone or not at all, and only its heaviest rows can be chosen. These leave
     /// room for the rows that a lesson leaves out.
     size_t rows_of_common_term = 32;

@@ -60,6 +60,12 @@ void take_labels(const LabelSets& sets, RowStore& store) {
   if (!sets.offsets.empty()) store.sets = sets;
 }
 
+uint32_t reach_for(const RowStore& store) {
+  if (store.has_sets()) return tuning.sets.most_reached;
+  const bool is_small = store.rows.entry_count() <= tuning.rows.most_terms_of_small_set;
+  return is_small ? tuning.rows.most_reached_in_small_set : tuning.rows.most_reached;
+}
+
 }  // namespace
 
 RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
@@ -67,7 +73,7 @@ RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   store.most_terms = job.options.integer("row_terms");
   store.rows = heaviest_terms(job.data.rows, weighting, store.most_terms);
   take_labels(job.data.label_sets(), store);
-  store.most_reached = store.has_sets() ? tuning.sets.most_reached : tuning.rows.most_reached;
+  store.most_reached = reach_for(store);
   store.postings = store.rows.transposed(store.most_reached, tuning.rows.rows_of_common_term);
   std::vector<std::string> texts(job.batch.texts.size() > 0 ? job.data.size() : 0);
   constexpr size_t rows_a_piece = 1024;
