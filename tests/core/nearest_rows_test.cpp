@@ -62,13 +62,22 @@ TEST(NearestRows, OfACommonWordAreThoseWhereItWeighsMost) {
             (std::set<std::string_view>{"clerk a99", "clerk a199", "clerk a299", "clerk a399"}));
 }
 
-TEST(NearestRows, OfASmallSetAreAlsoFoundThroughCommonerWords) {
+/// Whether a row is found through a word of more rows than the short search reaches, in a set with so many others.
+bool is_found_through_common_word(size_t other_rows) {
   std::string rows = "rare\tjunior aide to the board\nplain\tclerk\n";
   for (size_t row = 0; row < 2 * size_t{tuning.rows.most_reached}; ++row)
     rows += fmt::format("c{}\tclerk a{}\n", row % 7, row);
+  for (size_t row = 0; row < other_rows; ++row) rows += fmt::format("c{}\tx{} y{}\n", row % 7, row % 997, row / 997);
   const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
   const std::vector<NearRow> found = classifier.model->nearest_rows(batch_for(classifier, "junior clerk\n")[0], 99);
-  EXPECT_EQ(std::ranges::count(found, "clerk", &NearRow::text), 1);
+  return std::ranges::count(found, "clerk", &NearRow::text) == 1;
+}
+
+TEST(NearestRows, OfASmallSetAreAlsoFoundThroughCommonerWords) { EXPECT_TRUE(is_found_through_common_word(0)); }
+
+TEST(DISABLED_SlowNearestRows, OfAGreatSetAreAlsoFoundThroughCommonerWords) {
+  EXPECT_FALSE(is_found_through_common_word(tuning.rows.most_terms_of_small_set / 2));
+  EXPECT_TRUE(is_found_through_common_word(tuning.rows.fewest_rows_of_great_set));
 }
 
 TEST(NearestRows, ProposeAClassWhoseCentroidIsFar) {

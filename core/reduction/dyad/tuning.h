@@ -42,8 +42,13 @@ struct Tuning {
     /// takes a sixth more time, and gains up to a point where documents are worded unlike the training rows.
     size_t most_terms_of_small_set = 1'500'000;
     uint32_t most_reached_in_small_set = 1500;
-    /// So a term of more rows is searched alone or not at all, and only its heaviest rows can be chosen. These leave
-    /// room for the rows that a lesson leaves out.
+    /// Among so many rows even a rare term has hundreds, and the short search loses up to 0.3 points. The longer one
+    /// lists all rows only for the terms of half its reach: the rest add 3% to the model, and nothing to its accuracy.
+    size_t fewest_rows_of_great_set = 1'000'000;
+    uint32_t most_reached_in_great_set = 1400;
+    uint32_t most_listed_in_great_set = 700;
+    /// A term of more rows than a search reaches is searched alone or not at all, and only its heaviest rows can be
+    /// chosen. These leave room for the rows that a lesson leaves out.
     size_t rows_of_common_term = 32;
     /// So many of those rows are compared in full, and the first classes among them become candidates.
     size_t neighbours = 12;

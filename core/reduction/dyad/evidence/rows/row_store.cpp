@@ -60,10 +60,20 @@ void take_labels(const LabelSets& sets, RowStore& store) {
   if (!sets.offsets.empty()) store.sets = sets;
 }
 
+bool is_great(const RowStore& store) {
+  return !store.has_sets() && store.rows.size() >= tuning.rows.fewest_rows_of_great_set;
+}
+
 uint32_t reach_for(const RowStore& store) {
   if (store.has_sets()) return tuning.sets.most_reached;
+  if (is_great(store)) return tuning.rows.most_reached_in_great_set;
   const bool is_small = store.rows.entry_count() <= tuning.rows.most_terms_of_small_set;
   return is_small ? tuning.rows.most_reached_in_small_set : tuning.rows.most_reached;
+}
+
+RoundedRows postings_of(const RowStore& store) {
+  const uint32_t most_listed = is_great(store) ? tuning.rows.most_listed_in_great_set : store.most_reached;
+  return store.rows.transposed(most_listed, tuning.rows.rows_of_common_term);
 }
 
 }  // namespace
@@ -74,7 +84,7 @@ RowStore RowStore::learn(const TrainingJob& job, const Weighting& weighting) {
   store.rows = heaviest_terms(job.data.rows, weighting, store.most_terms);
   take_labels(job.data.label_sets(), store);
   store.most_reached = reach_for(store);
-  store.postings = store.rows.transposed(store.most_reached, tuning.rows.rows_of_common_term);
+  store.postings = postings_of(store);
   std::vector<std::string> texts(job.batch.texts.size() > 0 ? job.data.size() : 0);
   constexpr size_t rows_a_piece = 1024;
   parallel_for(texts.size(), rows_a_piece, [&](size_t row) { texts[row] = beginning_of(job.document(row).text); });
@@ -121,7 +131,7 @@ std::shared_ptr<const Learned> RowStore::updated(const UpdateJob& job, const Cla
   take_labels(all_labels, *store);
   store->most_reached = most_reached;
   store->most_terms = most_terms;
-  store->postings = store->rows.transposed(most_reached, tuning.rows.rows_of_common_term);
+  store->postings = postings_of(*store);
   store->texts = table_of_shown(all_texts);
   store->kinds = kinds_of(job.schema, job.added.term_count());
   return store;
