@@ -69,7 +69,9 @@ bool is_found_through_common_word(size_t other_rows) {
     rows += fmt::format("c{}\tclerk a{}\n", row % 7, row);
   for (size_t row = 0; row < other_rows; ++row) rows += fmt::format("c{}\tx{} y{}\n", row % 7, row % 997, row / 997);
   const Classifier classifier = train_on(rows, "dyad", {{"passes", "1"}});
-  const std::vector<NearRow> found = classifier.model->nearest_rows(batch_for(classifier, "junior clerk\n")[0], 99);
+  // At the end of the text the word would also be found through its pair with the end, which is rare.
+  const std::vector<NearRow> found =
+      classifier.model->nearest_rows(batch_for(classifier, "junior clerk aide\n")[0], 99);
   return std::ranges::count(found, "clerk", &NearRow::text) == 1;
 }
 
