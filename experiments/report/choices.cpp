@@ -42,6 +42,13 @@ bool is_on_edge(const std::string& option, const Settings& chosen, const Json& t
   return sides.any && !(sides.below && sides.above);
 }
 
+std::string describe_point(const ChosenPoint& point, const Escape& escape, std::string_view edge_mark) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : point.options)
+    words.push_back(escape(fmt::format("{}={}", name, value)).append(point.on_edge.contains(name) ? edge_mark : ""));
+  return join(words, " ");
+}
+
 }  // namespace
 
 std::vector<ChosenPoint> chosen_points(std::span<const Record> seeds) {
@@ -62,13 +69,32 @@ std::vector<ChosenPoint> chosen_points(std::span<const Record> seeds) {
   return points;
 }
 
-std::string describe_choices(const std::vector<ChosenPoint>& points,
-                             const std::function<std::string(std::string_view)>& escape, std::string_view edge_mark) {
+std::string describe_failed_points(std::span<const Record> seeds) {
+  // A grid may have thousands of points, and the record lists them all.
+  constexpr size_t most_named = 3;
+  std::set<Settings> tried;
+  std::set<Settings> failed;
+  std::vector<std::string> named;
+  for (const Record& record : seeds) {
+    if (record.value("selection", Json()).is_null()) continue;
+    for (const Json& point : record["selection"]["tried"]) {
+      const Settings options = point["options"];
+      tried.insert(options);
+      if (point["score"].is_number() || !failed.insert(options).second || named.size() == most_named) continue;
+      named.push_back(fmt::format("{} ({})", describe_point({options, {}, {}}, verbatim, ""),
+                                  replace_all(point["status"].get<std::string>(), "_", " ")));
+    }
+  }
+  if (failed.empty()) return "";
+  if (failed.size() > named.size()) named.push_back(fmt::format("and {} more", failed.size() - named.size()));
+  return fmt::format("{} of its grid's {} points gave no result, so it may be understated: {}", failed.size(),
+                     tried.size(), join(named, "; "));
+}
+
+std::string describe_choices(const std::vector<ChosenPoint>& points, const Escape& escape, std::string_view edge_mark) {
   std::vector<std::string> descriptions;
   for (const ChosenPoint& point : points) {
-    std::vector<std::string> words;
-    for (const auto& [name, value] : point.options)
-      words.push_back(escape(fmt::format("{}={}", name, value)).append(point.on_edge.contains(name) ? edge_mark : ""));
+    std::vector<std::string> words = {describe_point(point, escape, edge_mark)};
     if (points.size() > 1)
       words.push_back(fmt::format("({} {})", point.seeds.size() == 1 ? "seed" : "seeds", join(point.seeds, ", ")));
     descriptions.push_back(join(words, " "));

@@ -112,6 +112,7 @@ Summary summary_of(Seeds seeds) {
     return summary;
   }
   add_held_out_scores(seeds, summary);
+  summary.failed_points = describe_failed_points(seeds);
   for (const Record& seed : seeds) {
     summary.shared_machine = summary.shared_machine || seed.value("shared_machine", Json()) == true;
     summary.warnings.merge(seed.value("warnings", std::set<std::string>()));

@@ -40,6 +40,8 @@ struct Summary {
   uint64_t threads = 0;
   std::string cpu;
   std::vector<ChosenPoint> chosen;
+  /// Of a grid that chose among its other points; else empty.
+  std::string failed_points;
   /// If any seed failed, that is the result: a mean over the survivors would flatter the method.
   std::string status;
   std::string failure;

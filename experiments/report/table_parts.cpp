@@ -69,6 +69,7 @@ Cells notes_on(std::span<const Summary> summaries, const std::vector<std::string
     }
     const std::string subject = fmt::format("{} on {}", summary.method, summary.dataset);
     for (const std::string& warning : summary.warnings) notes.push_back(fmt::format("{}: {}", subject, warning));
+    if (!summary.failed_points.empty()) notes.push_back(fmt::format("{}: {}", subject, summary.failed_points));
     if (!summary.failure.empty())
       add_once(notes,
                fmt::format("{}: {}", summary.status == status::no_data ? summary.dataset : subject, summary.reason));

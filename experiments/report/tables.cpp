@@ -112,8 +112,7 @@ std::string csv_table(const std::vector<Summary>& summaries) {
   std::string table =
       fmt::format("dataset,method,status,seeds,threads{},chosen,reason{}\n", csv_names(first), csv_names(last));
   for (const Summary& summary : summaries) {
-    const std::string chosen = describe_choices(
-        summary.chosen, [](std::string_view text) { return std::string(text); }, "");
+    const std::string chosen = describe_choices(summary.chosen, verbatim, "");
     table += fmt::format("{},{},{},{},{}{},{},{}{}\n", quote_cell(summary.dataset_title()), quote_cell(summary.method),
                          quote_cell(summary.status), summary.seeds, summary.threads, csv_cells(summary, first),
                          quote_cell(chosen), quote_cell(summary.reason), csv_cells(summary, last));

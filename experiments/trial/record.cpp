@@ -60,7 +60,7 @@ void check_fields(const Record& record) {
     require({"selection/tried"}, &Json::is_array);
     for (const Json& point : record["selection"]["tried"]) {
       point.at("options").get<Settings>();
-      point.at("score");
+      if (!point.at("score").is_number()) point.at("status").get<std::string>();
     }
   }
   if (record["status"] == status::too_large) require({"bytes_needed", "bytes_available"}, &Json::is_number);

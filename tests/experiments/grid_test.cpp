@@ -44,6 +44,25 @@ TEST_F(Grids, AChoiceOnAnEdgeIsMarked) {
   EXPECT_EQ(chosen_from("[{ y = 1, x = [4, 5] }, { y = 2, x = [1, 2, 3] }]"), "x=2 y=2†");
 }
 
+TEST_F(Grids, PointsWithNoResultAreNamedUnderTheTable) {
+  chosen_from("{ x = [1, 2], y = [7] }");
+  EXPECT_LACKS(folder.read("out/table.md"), "understated");
+  // There are no such classes, so those points fail.
+  chosen_from("{ x = [1, 2, 99], y = [7] }");
+  for (const char* file : {"out/table.md", "out/table.tex", "out/report.html"})
+    EXPECT_HAS(folder.read(file), "3 points gave no result, so it may be understated: x=99 y=7 (crashed)");
+  chosen_from("{ x = [95, 96, 2, 97, 98, 99], y = [7] }");
+  EXPECT_HAS(folder.read("out/table.md"),
+             "m on toy: 5 of its grid's 6 points gave no result, so it may be understated: "
+             "x=95 y=7 (crashed); x=96 y=7 (crashed); x=97 y=7 (crashed); and 2 more\n");
+}
+
+TEST_F(Grids, APointThatFailsForEverySeedIsCountedOnce) {
+  write_suite("seeds = [1, 2, 3]\nresplit = true",
+              program("m", "'say', '{x}'", "'answer', '{test}', '{predictions}', 'c{x}'") + "grid = { x = [2, 99] }");
+  EXPECT_HAS(run().out, "1 of its grid's 2 points gave no result, so it may be understated: x=99 (crashed)\n");
+}
+
 TEST_F(Grids, TheEndOfAnOptionsOwnRangeIsNoEdge) {
   write_suite("", built_in("lp-svm") + "grid = [{ p = 2, C = 1 }, { p = 1.5, C = 1e-9 }]");
   folder.write("train.tsv", topic_rows(20, 10, 1));
