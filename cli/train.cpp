@@ -2,6 +2,7 @@
 
 #include "baselines/methods.h"
 #include "cli/commands.h"
+#include "cli/confidence.h"
 #include "cli/console.h"
 #include "cli/taxonomy_input.h"
 #include "core/base/stopwatch.h"
@@ -66,6 +67,7 @@ void train(const Arguments& arguments) {
   rows.schema.note_sets(layout);
   if (!arguments.data.empty()) rows = read_labelled_batch(request, terms, console());
   rows.schema.classes = taxonomy;
+  const std::string label_column = rows.schema.label_column;
   const Classifier classifier = train_with_taxonomy(method, std::move(rows), options, arguments.seed, console());
   const Descriptor turn = take_turn_to_write(arguments.model);
   classifier.save(file);
@@ -74,7 +76,7 @@ void train(const Arguments& arguments) {
   if (classifier.schema.takes_sets && classifier.labels_a_row() == 1 && !needs_no_sets)
     console().warn("no row has several labels; if a cell holds several, --label-separator must say what parts them");
   if (const std::string why = why_uncalibrated(classifier); !why.empty()) console().warn(why);
-  if (const std::string summary = summary_of_confidence(classifier); !summary.empty()) tell(summary);
+  tell_confidence(classifier, label_column);
 }
 
 }  // namespace

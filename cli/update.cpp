@@ -4,13 +4,13 @@
 
 #include "baselines/methods.h"
 #include "cli/commands.h"
+#include "cli/confidence.h"
 #include "cli/console.h"
 #include "cli/model_input.h"
 #include "cli/taxonomy_input.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
-#include "core/model/trust.h"
 
 namespace dyad::cli {
 namespace {
@@ -74,7 +74,7 @@ void update_model(const Arguments& arguments) {
   tell_new_classes(old.schema.labels, updated.schema);
   tell(fmt::format("wrote {} in {:.2f} s: {}, from {}", arguments.output, stopwatch.seconds(),
                    count_of(updated.schema.label_count(), "class", "classes"), old.schema.label_count()));
-  if (const std::string summary = summary_of_confidence(updated); updated.coded && !summary.empty()) tell(summary);
+  if (updated.coded) tell_confidence(updated, added.schema.label_column);
 }
 
 }  // namespace

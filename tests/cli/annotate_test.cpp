@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/workbook/workbook.h"
+#include "tests/support/corpora.h"
 #include "tests/support/files.h"
 #include "tests/support/workbooks.h"
 
@@ -164,6 +165,23 @@ TEST_F(Spreadsheets, TheCorrectedTableGoesStraightIntoUpdate) {
   const Output again = folder.run("dyad predict old out.csv --annotate again.csv");
   EXPECT_HAS(again.err, "with any corrections in them, are not in the new table");
   EXPECT_EQ(folder.output_of("head -1 again.csv"), folder.output_of("head -1 out.csv"));
+}
+
+TEST_F(Spreadsheets, ThresholdsFromAnAnnotatedTableComeWithAWarning) {
+  const std::string warning = "take every 'dyad_label' for the truth";
+  const std::string rows = topic_rows(20, 40, 1);
+  folder.write("own.tsv", "label\ttext\n" + rows);
+  folder.write("annotated.tsv", "dyad_label\ttext\n" + rows);
+  folder.output_of("(echo code,name; tail -n +2 own.tsv | cut -f 1 | sort -u | sed 's/.*/&,&/') >topics.csv");
+  folder.output_of("dyad train --taxonomy topics.csv -o named && dyad train own.tsv -o plain");
+  for (const char* command : {"train", "update named"}) {
+    const std::string from_own = folder.run(fmt::format("dyad {} own.tsv -o new", command)).err;
+    EXPECT_HAS(from_own, "held-out accuracy");
+    EXPECT_LACKS(from_own, warning);
+    EXPECT_HAS(folder.run(fmt::format("dyad {} annotated.tsv -o new", command)).err, warning);
+  }
+  // That update keeps the thresholds.
+  EXPECT_LACKS(folder.run("dyad update plain annotated.tsv -o new").err, warning);
 }
 
 TEST_F(Spreadsheets, ACoarseAnswerIsLearnedOnlyOnceAPersonHasChangedIt) {
