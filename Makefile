@@ -20,8 +20,8 @@ CHECKED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 .PHONY: test-slurm test-tsan test-full fuzz bench prior measure regress accept compare lint format clean help
 .NOTPARALLEL:
 
-all: configure ## install what is missing and build build/dyad
-	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad >&2
+all: configure ## install what is missing and build build/dyad and the C++ library
+	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad dyad_library >&2
 
 setup:
 	@scripts/install-packages build
@@ -82,7 +82,6 @@ test-slow: test peers
 
 test-packages: all .venv/wheel/installed
 	@scripts/install-packages full
-	@cmake --build $(BUILD) --parallel $(JOBS) --target dyad_library >&2
 	@wheel=$$($(MAKE_WHEEL)) && $(AS_BUILT) tests/installed/check $(BUILD) "$$wheel"
 
 test-readme: ## run the README's two commands in a minimal root of each release in DEBIAN
@@ -164,4 +163,4 @@ clean: ## remove the build; results in out/ stay
 	rm -rf $(BUILD) $(BUILD)-wheel
 
 help: ## list these verbs
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 15
