@@ -9,6 +9,7 @@
 
 namespace dyad {
 
+/// Put it on the left of a comparison with a string: from version 3.11.3 on, the other order does not compile.
 using Json = nlohmann::ordered_json;
 
 template <class... Types>

@@ -38,7 +38,7 @@ void run_task(const std::filesystem::path& batch, size_t number, const std::file
   std::vector<Split> splits = selection_splits(cell, task["seed"]);
   splits.push_back(test_split(cell, task["seed"]));
   const auto split =
-      std::find_if(splits.begin(), splits.end(), [&](const Split& each) { return each.describe() == task["split"]; });
+      std::find_if(splits.begin(), splits.end(), [&](const Split& each) { return task["split"] == each.describe(); });
   require_unchanged(split != splits.end());
 
   // On the node's own disk, so that the shared one does not enter the timings.
@@ -48,7 +48,7 @@ void run_task(const std::filesystem::path& batch, size_t number, const std::file
     Trial trial = trial_of(cell, entry["options"], *split, task["seed"]);
     trial.reader = trial.reader.with(entry.value("reader", Settings()));
     trial.encoder_folder = entry.value("encoder_folder", "");
-    require_unchanged(trial.key() == entry["key"]);
+    require_unchanged(entry["key"] == trial.key());
     const std::filesystem::path path = batch / "records" / (trial.key() + ".json");
     if (exists(path)) continue;
     Record record = runner.run(cell, trial);

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 DatasetSpec dataset_of(const Record& record, const Suite& suite) {
   const auto found = std::find_if(suite.datasets.begin(), suite.datasets.end(),
-                                  [&](const DatasetSpec& each) { return each.display == record["cell"]["dataset"]; });
+                                  [&](const DatasetSpec& each) { return record["cell"]["dataset"] == each.display; });
   DatasetSpec dataset = found != suite.datasets.end() ? *found : find_in_catalogue(record["dataset"]);
   dataset.reader = settings_of(record["reader"]);
   if (!record.contains("taxonomy")) return dataset;
@@ -32,7 +32,7 @@ DatasetSpec dataset_of(const Record& record, const Suite& suite) {
 
 MethodSpec method_of(const Record& record, const Suite& suite) {
   for (const MethodSpec& method : suite.methods) {
-    if (method.display == record["cell"]["method"] && method.name == record["method"]) return method;
+    if (record["cell"]["method"] == method.display && record["method"] == method.name) return method;
   }
   return known_method(record["method"]);
 }

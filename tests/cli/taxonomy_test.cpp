@@ -102,7 +102,7 @@ TEST_F(Taxonomies, BacksOffToTheDeepestAncestorThatReachesTheThreshold) {
   const auto cells =
       parse_tsv(folder.output_of("echo tea | dyad predict model --min-probability 0.7 --back-off --top-k 2"))[0];
   EXPECT_EQ(cells[0], "01");
-  EXPECT_EQ(cells[2], answer["top"][0]["label"]);
+  EXPECT_EQ(answer["top"][0]["label"], cells[2]);
 }
 
 TEST_F(Taxonomies, AnUpdateCorrectsRemovesAndTakesANewVersion) {
