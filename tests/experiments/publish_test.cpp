@@ -30,6 +30,7 @@ method = [{ name = "centroid" }])");
     EXPECT_EQ(refusal.status, 1);
     EXPECT_HAS(refusal.err, commits[1]);
   }
+  EXPECT_HAS(folder.run(source_file("scripts/one-clean-commit") + " elsewhere").err, "elsewhere has no records");
 }
 
 }  // namespace
